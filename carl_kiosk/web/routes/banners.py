@@ -11,7 +11,7 @@ from carl_kiosk.core.commands import Erase
 from carl_kiosk.core.errors import Mistake
 from carl_kiosk.core.events import Dismissed, Vetoed
 from carl_kiosk.core.vetoes import Vetoes
-from carl_kiosk.vetoes import read_vetoes, save_vetoes
+from carl_kiosk.vetoes import read_vetoes, save_vetoes, vetoes_trouble
 from carl_kiosk.web import streams
 from carl_kiosk.web.exchange import saving, site, text_field
 from carl_kiosk.web.feed import News
@@ -79,6 +79,9 @@ def mark_wrong(story_id: str) -> Json:
     story = _story(story_id)
     if story.report.banner.is_set_phrase:
         abort(409, "That banner states no fact.")
+    # Saving would pass for the owner's having blocked the words again.
+    if trouble := vetoes_trouble(site().state_dir):
+        abort(409, trouble)
     _amend(lambda vetoes: replace(vetoes, wrong=vetoes.wrong | story.marks))
     scene = site().bridge.scene
     if any(each and each.text == story.report.banner.text for each in (scene.banner, scene.unread)):
@@ -132,6 +135,6 @@ def _without(word: str, vetoes: Vetoes) -> tuple[str, ...]:
 
 def _amend(change: Callable[[Vetoes], Vetoes]) -> None:
     with saving("that"):
-        vetoes = change(read_vetoes(site().state_dir))
+        vetoes = replace(change(read_vetoes(site().state_dir)), are_lost=False)
         save_vetoes(site().state_dir, vetoes)
         site().bridge.post(Vetoed(vetoes))
