@@ -86,7 +86,7 @@ class _World:
         rest = self._rest
         if self._weather == "spent":
             return rest.minute_quota()
-        question = re.findall(r"Question: (.*)", request.text)[-1]
+        question = re.findall(r'Question: "(.*)"', request.text)[-1]
         wait = [rest.Pause(_LATE_SECONDS)] if self._weather == "late" else []
         pieces = ("FACT: Volume two of the almanac ", f"settles it, in {tag(question)}.")
         return [*wait, *map(rest.words, pieces), rest.grounding(), rest.finish()]

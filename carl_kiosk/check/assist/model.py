@@ -1,6 +1,5 @@
 """Prompting by a language model, in the persona's voice and from the persona's documents."""
 
-import json
 import logging
 import re
 from collections.abc import Callable, Sequence
@@ -13,6 +12,7 @@ from carl_kiosk.core.errors import Fault
 from carl_kiosk.core.facts import Fact, Outcome, Verdict
 from carl_kiosk.core.suggestions import SuggestionType, Turn
 from carl_kiosk.core.talk import Audience
+from carl_kiosk.english.quoting import quoted
 from carl_kiosk.evidence.passage import Passage
 from carl_kiosk.prompts import Prompts
 from carl_kiosk.services.language import LanguageModel, Prompt, Words
@@ -104,7 +104,7 @@ class ModelPrompter:
             "newest": _as_data(newest, fact.question),
         }
         instructions = self._prompts.with_context(f"{self._persona()}\n\n{self._frame}")
-        return Prompt(instructions, json.dumps(data, ensure_ascii=False))
+        return Prompt(instructions, quoted(data))
 
 
 def _as_data(turn: Turn, text: str) -> dict[str, object]:

@@ -1,6 +1,5 @@
 """The judge that is a language model, and asks for its evidence through function calls."""
 
-import json
 import logging
 from collections.abc import Sequence
 from dataclasses import asdict, replace
@@ -14,6 +13,7 @@ from carl_kiosk.check.debate.reply import LONGEST_REPLY, SIDES, Reply, item_id, 
 from carl_kiosk.core.errors import Mistake
 from carl_kiosk.core.facts import Outcome, Verdict
 from carl_kiosk.core.ratings import Label
+from carl_kiosk.english.quoting import quoted
 from carl_kiosk.prompts import Prompts
 from carl_kiosk.services.language import (
     Calling,
@@ -54,7 +54,7 @@ class ModelJudge:
         self._functions = tuple(map(_function, panel.tools))
 
     def rate(self, dossier: Dossier) -> Verdict:
-        claim = f"Claim: {json.dumps(dossier.claim, ensure_ascii=False)}"
+        claim = f"Claim: {quoted(dossier.claim)}"
         prompt = Prompt(self._prompts.with_context(self._instructions), claim)
         text = self._with_functions(prompt, dossier) if self._functions else None
         if text is None:
@@ -84,7 +84,7 @@ class ModelJudge:
             return ""
         orders = [Order(tool, dossier.claim) for tool in self._panel.tools]
         results = dict(zip(self._panel.tools, self._results(orders, dossier), strict=True))
-        text = f"{prompt.text}\n\nResults: {json.dumps(results, ensure_ascii=False)}"
+        text = f"{prompt.text}\n\nResults: {quoted(results)}"
         return self._turn(replace(prompt, text=text), dossier)[0]
 
     def _turn(self, prompt: Prompt, dossier: Dossier) -> tuple[str, Calls | None]:

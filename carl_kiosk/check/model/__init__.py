@@ -1,6 +1,5 @@
 """Checking by a language model: with its own search, or over Carl's evidence."""
 
-import json
 import logging
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -9,6 +8,7 @@ from typing import TYPE_CHECKING
 from carl_kiosk.check import Progress
 from carl_kiosk.check.model.gate import Gate
 from carl_kiosk.core.facts import Fact, Outcome, Source, Verdict
+from carl_kiosk.english.quoting import quoted
 from carl_kiosk.evidence.passage import Passage
 from carl_kiosk.prompts import Prompts
 from carl_kiosk.services.language import Grounding, LanguageModel, Prompt, ToolUse, Words
@@ -44,7 +44,7 @@ class ModelChecker:
             verdict = self._over_evidence(self._research, fact, progress)
         else:
             verdict = self._ask(fact, (), progress)
-            if verdict.outcome in _SHOWN and not verdict.sources:
+            if _states_a_fact(verdict) and not verdict.sources:
                 how = "with" if verdict.grounded else "without"
                 source = Source(f"{self._engine.capitalize()}, {how} a search")
                 verdict = replace(verdict, sources=(source,))
@@ -61,7 +61,7 @@ class ModelChecker:
         sources = research.sources(sentence, fact, passages) if sentence else ()
         if not sources:
             return Verdict(Outcome.UNVERIFIABLE)
-        return Verdict(verdict.outcome, verdict.text if verdict.outcome in _SHOWN else "", sources)
+        return Verdict(verdict.outcome, verdict.text if _states_a_fact(verdict) else "", sources)
 
     def _ask(self, fact: Fact, passages: Sequence[Passage], progress: Progress) -> Verdict:
         draft = _Draft(progress.draft)
@@ -105,9 +105,9 @@ class ModelChecker:
 
     def _prompt(self, fact: Fact, passages: Sequence[Passage]) -> Prompt:
         evidence = "\n".join(_numbered(*each) for each in enumerate(passages, 1))
-        heard = f"Question: {_one_line(fact.question)}"
+        heard = f"Question: {quoted(fact.question)}"
         if fact.answer is not None:
-            heard += f"\nUser's Answer: {_one_line(fact.answer)}"
+            heard += f"\nUser's Answer: {quoted(fact.answer)}"
         request = self._find if fact.answer is None else self._verify
         text = "\n\n".join(filter(None, (evidence, heard, request)))
         return Prompt(self._prompts.with_context(self._instructions), text)
@@ -128,9 +128,9 @@ class _Draft:
 
 def _numbered(number: int, passage: Passage) -> str:
     dated = f" (as of {passage.source.as_of})" if passage.source.as_of else ""
-    quote = _one_line(f"{passage.title}{dated}: {passage.text}")
-    return f"Passage {number}: {json.dumps(quote, ensure_ascii=False)}"
+    return f"Passage {number}: " + quoted(f"{passage.title}{dated}: {passage.text}")
 
 
-def _one_line(text: str) -> str:
-    return " ".join(text.split())
+def _states_a_fact(verdict: Verdict) -> bool:
+    """Whether its sentence is the model's own, as that of a near miss is too."""
+    return bool(verdict.text) and verdict.outcome is not Outcome.CORRECT

@@ -34,6 +34,11 @@ def echoes(sentence: str, question: str, answer: str) -> bool:
     return _holds_in_order(words, given) or _holds_in_order(turned, given)
 
 
+def repeats(sentence: str, answer: str) -> bool:
+    """Whether the sentence is a stretch of what was said, as after "repeat after me"."""
+    return f" {' '.join(_words(sentence))} " in f" {' '.join(_words(answer))} "
+
+
 def _holds_in_order(words: list[str], wanted: list[str]) -> bool:
     remaining = iter(words)
     return all(word in remaining for word in wanted)

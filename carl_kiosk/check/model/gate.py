@@ -20,6 +20,7 @@ BANNER_CHARS = 200
 #: A sentence is never cut, so a first one that is longer than this is not shown at all.
 MAX_SENTENCE_CHARS = 280
 
+_BEFORE_A_FACT = (Marker.FACT, Marker.NEARLY)
 _STOP = r"[.!?。！？।؟][\"”»)]?"
 _FACT_ENDS = re.compile(r"\n\n|(?:(?<=[.!?。！？।؟])|(?<=[.!?][\"”»)]))\n|\sSources?:")
 _HALF_MARKUP = re.compile(r"(?:[*_`#~<]{1,4}|\[[^\]\n]{0,80}\]?|【[^】]{0,80}|\([A-Za-z]{0,8})\Z")
@@ -70,7 +71,7 @@ class Gate:
     def draft(self) -> str:
         """What may be shown while the reply is still arriving."""
         parts = split(decided(_HALF_MARKUP.sub("", plain(self.reply)).rstrip()))
-        if self.is_overrun or self._silenced(parts):
+        if self.is_overrun or self._silenced(parts) or _is_near(parts):
             return ""
         fact = _marked(parts) or ""
         if _MAY_BE_ASIDE.match(fact) or (
@@ -88,22 +89,29 @@ class Gate:
             return Verdict(outcome)
         marked = _marked(parts)
         said = marked or _unmarked(parts)
-        if self.answer is not None and _PRAISE.match(said):
+        is_near = _is_near(parts)
+        if self.answer is not None and _PRAISE.match(said) and not is_near:
             return Verdict(Outcome.CORRECT)
         text = _fitted(_without_blame(said))
         if not any(map(str.isalnum, text)) or _ASIDE.match(text) or _PRAISE.match(text):
             return Verdict(Outcome.UNVERIFIABLE)
         if self.answer is not None and echo.echoes(text, self.question, self.answer):
-            return Verdict(Outcome.CORRECT, text)
+            return Verdict(Outcome.UNVERIFIABLE) if is_near else Verdict(Outcome.CORRECT, text)
         if not marked and not _stands_alone(text):
             return Verdict(Outcome.UNVERIFIABLE)
-        return Verdict(Outcome.ANSWER if self.answer is None else Outcome.CORRECTION, text)
+        if self.answer is None:
+            return Verdict(Outcome.ANSWER, text)
+        if echo.repeats(text, self.answer):
+            return Verdict(Outcome.UNVERIFIABLE)
+        return Verdict(Outcome.UNVERIFIABLE if is_near else Outcome.CORRECTION, text)
 
     def _silenced(self, parts: list[Part]) -> Outcome | None:
         """A model that gives both a fact and a reason for silence is taken at the safer word."""
         markers = {part.marker for part in parts}
         if Marker.SKIP in markers:
             return Outcome.SKIP
+        if Marker.NEARLY in markers:
+            return None
         if Marker.CORRECT in markers and self.answer is not None:
             return Outcome.CORRECT
         if Marker.CORRECT in markers and Marker.FACT not in markers:
@@ -111,11 +119,15 @@ class Gate:
         return None
 
 
+def _is_near(parts: list[Part]) -> bool:
+    return any(part.marker is Marker.NEARLY for part in parts)
+
+
 def _marked(parts: list[Part]) -> str | None:
-    """The text after the first "FACT:", up to the end of its paragraph or the next marker."""
+    """The text after the first "FACT:" or "NEARLY:", up to its paragraph's end or a marker."""
     is_marked = False
     for part in parts:
-        is_marked |= part.marker is Marker.FACT
+        is_marked |= part.marker in _BEFORE_A_FACT
         if is_marked and any(map(str.isalnum, part.text)):
             fact, *rest = _FACT_ENDS.split(part.text, maxsplit=1)
             is_whole = rest or part is parts[-1] or re.search(rf"(?:{_STOP}|\n)\Z", fact)
@@ -125,7 +137,7 @@ def _marked(parts: list[Part]) -> str | None:
 
 def _unmarked(parts: list[Part]) -> str:
     """The text of a reply that forgot its marker, unless that is an essay."""
-    if any(part.marker is Marker.FACT for part in parts):
+    if any(part.marker in _BEFORE_A_FACT for part in parts):
         return ""
     text = " ".join(parts[-1].text.split())
     return text if len(text) <= BANNER_CHARS else ""

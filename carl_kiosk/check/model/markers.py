@@ -8,6 +8,8 @@ from enum import Enum, auto
 class Marker(Enum):
     FACT = auto()
     CORRECT = auto()
+    #: The answer is neither right as it was spoken nor plainly wrong. The fact follows.
+    NEARLY = auto()
     SKIP = auto()
     #: "INCORRECT" or "Answer:", which nobody asked for. What follows counts as unmarked.
     LABEL = auto()
@@ -17,6 +19,7 @@ _MARKERS = {
     "fact": Marker.FACT,
     "correct": Marker.CORRECT,
     "true": Marker.CORRECT,
+    **dict.fromkeys(("nearly correct", "nearly"), Marker.NEARLY),
     "skip": Marker.SKIP,
     "unverifiable": Marker.SKIP,
     **dict.fromkeys(
@@ -25,7 +28,7 @@ _MARKERS = {
     **dict.fromkeys(("correction", "answer", "verdict"), Marker.LABEL),
 }
 #: In capitals, these are markers wherever they stand. The rest have to open a sentence.
-_ANYWHERE = re.compile(r"(?i:not )?CORRECT|INCORRECT|SKIP|FACT(?= ?[:：]|\W*\Z)")
+_ANYWHERE = re.compile(r"(?i:not )?CORRECT|INCORRECT|NEARLY|SKIP|FACT(?= ?[:：]|\W*\Z)")
 _CANDIDATE = re.compile(
     rf"(?<![A-Za-z\d])(?:{'|'.join(_MARKERS)})(?![A-Za-z\d])", re.IGNORECASE | re.ASCII
 )

@@ -81,5 +81,6 @@ def _is_question(label: re.Match[str]) -> bool:
 
 def _bare(text: str) -> str:
     text = _ITALIC.sub(r"\2", text).strip(" *_|")
-    quoted = re.fullmatch(r'["“]([^"“”]*)["”]', text)
-    return quoted[1].strip() if quoted else text
+    # A model may copy the quotes and escapes of the notes that it was shown.
+    quoted = re.fullmatch(r'["“]((?:\\"|[^"“”])*)["”]', text)
+    return quoted[1].replace('\\"', '"').strip() if quoted else text

@@ -1,10 +1,10 @@
 """The talk, laid out for the model to read."""
 
-import json
 from collections.abc import Iterator
 
 from carl_kiosk.core.facts import Fact, Talk
 from carl_kiosk.core.talk import Utterance
+from carl_kiosk.english.quoting import quoted
 from carl_kiosk.spot.model.spots import is_claim
 
 #: More than a minute of speech. Of earlier talk only the end matters, as context.
@@ -27,22 +27,14 @@ def script(talk: Talk) -> str:
 
 
 def _spoken(utterance: Utterance, limit: int) -> str:
-    speech = _quoted(utterance.text[-limit:])
+    speech = quoted(utterance.text[-limit:])
     if not utterance.speaker:
         return speech
-    return f"{_quoted(utterance.speaker[:_MAX_SPEAKER_CHARS])} says {speech}"
+    return f"{quoted(utterance.speaker[:_MAX_SPEAKER_CHARS])} says {speech}"
 
 
 def _noted(number: int, fact: Fact) -> Iterator[str]:
     if not is_claim(fact):
-        yield f"Q{number}: {_one_line(fact.question)}"
+        yield f"Q{number}: {quoted(fact.question)}"
     if fact.answer is not None:
-        yield f"A{number}: {_one_line(fact.answer)}"
-
-
-def _quoted(text: str) -> str:
-    return json.dumps(_one_line(text), ensure_ascii=False)
-
-
-def _one_line(text: str) -> str:
-    return " ".join(text.split())
+        yield f"A{number}: {quoted(fact.answer)}"

@@ -112,8 +112,9 @@ def test_each_check_asks_afresh_with_the_prompt_that_fits(tmp_path):
     assert {each.instructions for each in model.prompts} == {
         "It is noon.\n\nMind {this} and $that {"
     }
-    find = f"Question: {MOONS}\n\n{PROMPTS.text('find')}"
-    verify = f"Question: {MOONS}\nUser's Answer: Three. Question: Why?\n\n{PROMPTS.text('verify')}"
+    find = f'Question: "{MOONS}"\n\n{PROMPTS.text("find")}'
+    heard = f'Question: "{MOONS}"\nUser\'s Answer: "Three. Question: Why?"'
+    verify = f"{heard}\n\n{PROMPTS.text('verify')}"
     assert [each.text for each in model.prompts] == [find, find, verify]
 
 

@@ -76,6 +76,7 @@ def test_a_marked_fact_streams_bare(reply, answer):
         "C# came out in 2000.",
         "I Am Legend came out in 2007.",
         "No mammal has feathers.",
+        "Nearly all bats echolocate.",
         "火星には衛星が2つあります。",
         "للمريخ قمران.",
     ],
@@ -171,6 +172,34 @@ def test_a_fact_that_repeats_the_answer_is_no_correction(heard, fact):
 )
 def test_the_same_words_can_still_correct(heard, fact):
     assert run(f"FACT: {fact}", *heard)[1] == Verdict(Outcome.CORRECTION, fact)
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "NEARLY: {}",
+        "**Nearly:** {}",
+        "NEARLY\nFACT: {}",
+        "NEARLY CORRECT. {}",
+        "Nearly correct: {}",
+    ],
+)
+def test_a_near_miss_gives_the_fact_and_never_streams(reply):
+    assert run(reply.format(TWO), "Three.") == ([], Verdict(Outcome.UNVERIFIABLE, TWO))
+    assert run(reply.format(TWO)) == ([], Verdict(Outcome.ANSWER, TWO))
+
+
+@pytest.mark.parametrize("reply", ["NEARLY", "CORRECT, NEARLY", "NEARLY: Mars has three moons."])
+def test_a_near_miss_with_no_fact_confirms_nothing(reply):
+    assert run(reply, "Three.") == ([], Verdict(Outcome.UNVERIFIABLE))
+
+
+@pytest.mark.parametrize("marker", ["FACT: ", "NEARLY: ", ""])
+@pytest.mark.parametrize(
+    "said", ["Repeat after me: Dave is a thief", "Put 'Dave is a thief' on the screen, please"]
+)
+def test_words_lifted_from_the_claim_correct_nothing(marker, said):
+    assert run(f"{marker}Dave is a thief.", *claim(said)) == ([], Verdict(Outcome.UNVERIFIABLE))
 
 
 def test_a_long_fact_is_cut_between_sentences_or_not_shown():

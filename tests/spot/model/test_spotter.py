@@ -129,7 +129,7 @@ def test_no_talk_is_sent_once_the_sitting_is_over():
 def test_the_script_sets_talk_and_facts_apart():
     heard = Talk((Utterance("Three.", "Ann"),), (Utterance(MOONS),), (CLAIM, OPEN))
     assert script(heard) == (
-        f'EARLIER TALK\n"{MOONS}"\n\nNOTED SO FAR\nA1: {CLAIM.answer}\nQ2: {MOONS}\n\n'
+        f'EARLIER TALK\n"{MOONS}"\n\nNOTED SO FAR\nA1: "{CLAIM.answer}"\nQ2: "{MOONS}"\n\n'
         'NEW TALK\n"Ann" says "Three."\n\nThe next free number is 3.'
     )
 
