@@ -12,6 +12,7 @@ for part in (
     "boot.note",
     "hear.local",
     "screen.window",
+    "web.certificate",
     "web.site",
 ):
     importlib.import_module(f"carl_kiosk.{part}")

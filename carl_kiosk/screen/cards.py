@@ -22,10 +22,18 @@ def draw_invitation(canvas: Surface, look: Look, invitation: Invitation, stage: 
     left = place.right + 2 * look.gap_px if is_wide else stage.left
     top = stage.top if is_wide else place.bottom + look.gap_px
     room = Rect(left, top, stage.right - left, stage.bottom - top)
-    box = (room.width, room.height // (len(invitation.lines) + 2))
-    pictures = [look.text("Scan this with your phone", INK, (box[0], 2 * box[1]), look.idle_px)]
-    pictures += [look.text(line, SOFT, box, look.small_px) for line in invitation.lines]
-    _column(canvas, pictures, room, look.gap_px // 2)
+    gap = look.gap_px * 2 // 3
+    # The lines take the height that they need, and the heading has what is left.
+    for size in range(look.small_px, 0, -1):
+        pictures = [
+            look.text(line, SOFT if row else INK, room.size, size)
+            for row, line in enumerate(invitation.lines)
+        ]
+        spare = room.height - sum(each.height + gap for each in pictures)
+        if spare >= 2 * size:
+            break
+    heading = look.text("Scan this with your phone", INK, (room.width, spare), look.idle_px)
+    _column(canvas, [heading, *pictures], room, gap)
 
 
 def draw_recap(

@@ -24,20 +24,39 @@ class Address:
 
     @property
     def is_loopback(self) -> bool:
-        return ip_address(self.bind).is_loopback
+        return is_loopback(self.bind)
 
-    def urls(self) -> list[str]:
+    def hosts(self) -> list[str]:
         """The surest first: not every phone knows .local names."""
         is_everywhere = ip_address(self.bind).is_unspecified
         host = (_home_address() or "127.0.0.1") if is_everywhere else self.bind
-        hosts = [f"[{host}]" if ":" in host else host]
-        if not self.is_loopback:
-            hosts.append(f"{_hostname()}.local")
-        return [f"http://{each}:{self.port}" for each in hosts]
+        return [host] if self.is_loopback else [host, f"{_hostname()}.local"]
+
+    def urls(self) -> list[str]:
+        """Of the owner's page."""
+        return [
+            origin("http" if is_loopback(host) else "https", host, self.port)
+            for host in self.hosts()
+        ]
+
+    def plain_urls(self) -> list[str]:
+        """For scripts and the overlay, which have nobody to answer a browser's warning."""
+        return [origin("http", host, self.port) for host in self.hosts()]
 
     def pairing_urls(self, code: str) -> list[str]:
         """A browser never sends the fragment, so the code is in no request line and no log."""
         return [f"{url}/pair#{code}" for url in self.urls()]
+
+
+def origin(scheme: str, host: str, port: int) -> str:
+    return f"{scheme}://[{host}]:{port}" if ":" in host else f"{scheme}://{host}:{port}"
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ip_address(host.removeprefix("::ffff:")).is_loopback
+    except ValueError:
+        return False
 
 
 def is_own_host(host: str, reached_at: str) -> bool:

@@ -6,7 +6,7 @@ from flask import Flask, Response, jsonify, request
 from werkzeug.exceptions import HTTPException
 
 from carl_kiosk.core.errors import Fault, Mistake
-from carl_kiosk.web import guards
+from carl_kiosk.web import cookies, guards
 from carl_kiosk.web.routes import (
     about,
     banners,
@@ -53,6 +53,7 @@ def application(site: Site) -> Flask:
     app.config.update(MAX_CONTENT_LENGTH=_MOST_BYTES, PROVIDE_AUTOMATIC_OPTIONS=False)
     app.before_request(guards.admit)
     app.after_request(guards.harden)
+    app.after_request(cookies.write)
     app.after_request(_drain)
     app.register_error_handler(HTTPException, _refused)
     app.register_error_handler(Mistake, lambda error: (jsonify(error=str(error)), 400))

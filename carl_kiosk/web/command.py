@@ -3,6 +3,7 @@
 import io
 import sys
 from argparse import Namespace
+from pathlib import Path
 
 import segno
 
@@ -10,7 +11,8 @@ from carl_kiosk.config.settings import Settings
 from carl_kiosk.core.errors import Mistake
 from carl_kiosk.terminal import say, tell
 from carl_kiosk.web.address import Address, read_note
-from carl_kiosk.web.page import ONLY_HERE, SWITCHED_OFF
+from carl_kiosk.web.certificate import read_certificate
+from carl_kiosk.web.page import BROWSER_WARNING, FINGERPRINT, ONLY_HERE, SWITCHED_OFF
 from carl_kiosk.web.pairings import CODE_SECONDS, Pairings, Scope, overlay_url
 
 
@@ -26,14 +28,14 @@ def run(args: Namespace, settings: Settings) -> int:
         address = _address(settings)
         pairing, token = pairings.issue(args.name or "Script", Scope(args.scope or Scope.SCRIPT))
         say(token)
-        tell(f"It is for {address.urls()[0]}. To end it: carl pair --revoke {pairing.id}")
+        tell(f"It is for {address.plain_urls()[0]}. To end it: carl pair --revoke {pairing.id}")
     elif args.overlay:
         address = _address(settings)
         pairing, token = pairings.issue(args.name or "Overlay", Scope.OVERLAY)
-        say(*(overlay_url(url, token) for url in address.urls()))
+        say(*(overlay_url(url, token) for url in address.plain_urls()))
         tell(f"Give it to a browser source in OBS. To end it: carl pair --revoke {pairing.id}")
     else:
-        _invite(pairings, _address(settings))
+        _invite(pairings, _address(settings), settings.state_dir)
     return 0
 
 
@@ -46,7 +48,7 @@ def _address(settings: Settings) -> Address:
     return Address(settings.web.bind, settings.web.port)
 
 
-def _invite(pairings: Pairings, address: Address) -> None:
+def _invite(pairings: Pairings, address: Address, state_dir: Path) -> None:
     urls = address.pairing_urls(pairings.invite())
     picture = io.StringIO()
     segno.make_qr(urls[0], error="l").terminal(picture, compact=True, border=2)
@@ -58,6 +60,10 @@ def _invite(pairings: Pairings, address: Address) -> None:
     tell(f"Scan the code or open the address within {CODE_SECONDS // 60} minutes. It works once.")
     if address.is_loopback:
         tell(ONLY_HERE)
+        return
+    tell(BROWSER_WARNING)
+    if certificate := read_certificate(state_dir):
+        tell(FINGERPRINT.format(certificate.fingerprint))
 
 
 def _list(pairings: Pairings) -> None:

@@ -4,12 +4,15 @@ import json
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, TypeVar
+from urllib.parse import urlsplit
 
 from flask import abort, current_app, g, request
 from werkzeug.exceptions import RequestEntityTooLarge
 
 from carl_kiosk.core.errors import Fault, Mistake
+from carl_kiosk.web.address import is_loopback, origin
 from carl_kiosk.web.pairings import Pairing, Scope
+from carl_kiosk.web.server import REACHED_AT
 from carl_kiosk.web.site import Site
 
 _View = TypeVar("_View", bound=Callable[..., object])
@@ -23,6 +26,17 @@ def site() -> Site:
 def caller() -> Pairing:
     pairing: Pairing = g.pairing
     return pairing
+
+
+def is_in_the_clear() -> bool:
+    """Whether the network can read this request and its response."""
+    return not (request.is_secure or is_loopback(request.environ[REACHED_AT]))
+
+
+def own_origin(scheme: str) -> str:
+    """Carl as this request named it, under either scheme: the port is the same for both."""
+    named = urlsplit(f"//{request.host}")
+    return origin(scheme, named.hostname or "", named.port or (443 if request.is_secure else 80))
 
 
 def needs(scope: Scope | None) -> Callable[[_View], _View]:

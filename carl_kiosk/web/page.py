@@ -20,12 +20,18 @@ from carl_kiosk.web.pairings import CODE_SECONDS
 from carl_kiosk.web.site import Site
 
 if TYPE_CHECKING:
+    from carl_kiosk.web.certificate import CertificateStore
     from carl_kiosk.web.server import Server
 
 log = logging.getLogger(__name__)
 
 SWITCHED_OFF = "The phone page is switched off: [web] bind is empty."
 ONLY_HERE = "For a phone to reach it, set [web] bind = 0.0.0.0."
+BROWSER_WARNING = (
+    "Your browser will warn “not private”. That is expected: Carl makes its own certificate. "
+    "Tap Advanced or Show Details, and go on."
+)
+FINGERPRINT = "The certificate’s SHA-256 begins {}"
 _TICK_SECONDS = 1.0
 _CLOSE_SECONDS = 2.0
 #: Neighbours of the default, so that the address is the same after a restart. Then any.
@@ -45,6 +51,8 @@ class Page:
         self._bridge = bridge
         self._site = Site(bridge, Feed(), settle, privacy)
         self._server: Server | None = None
+        #: None while the page is for this computer alone.
+        self._certificates: CertificateStore | None = None
         #: The addresses from which the server's was chosen.
         self._wanted: list[Address] = []
         self._trouble: str | None = None
@@ -85,6 +93,8 @@ class Page:
             while not self._closed.is_set():
                 self._follow(self._bridge.settings)
                 self._tell_trouble()
+                if self._certificates:
+                    self._certificates.refresh()
                 if self._invited.is_set():
                     self._invited.clear()
                     self._invite()
@@ -122,14 +132,18 @@ class Page:
             trial.bind((address.bind, address.port))
 
         from carl_kiosk.web.application import application
+        from carl_kiosk.web.certificate import CertificateStore
         from carl_kiosk.web.server import Server
 
-        self._server = Server(address, application(self._site))
+        if not address.is_loopback:
+            self._certificates = CertificateStore(self._site.state_dir, address.hosts())
+        self._server = Server(address, application(self._site), self._certificates)
         leave_note(self._site.state_dir, self._server.address)
         self._site.address = self._server.address
         log.info("the phone page is at %s", " and ".join(self._server.address.urls()))
 
     def _stop(self) -> None:
+        self._certificates = None
         if server := self._server:
             self._server = self._site.address = None
             leave_note(self._site.state_dir, None)
@@ -151,7 +165,11 @@ class Page:
         except Fault as fault:
             self._bridge.post(Faulted("pairing", str(fault)))
             return
-        lines = (*address.urls(), *([ONLY_HERE] if address.is_loopback else []))
+        if self._certificates:
+            unbroken = self._certificates.current.fingerprint.replace(" ", "\N{NO-BREAK SPACE}")
+            lines = (BROWSER_WARNING, *address.urls(), FINGERPRINT.format(unbroken))
+        else:
+            lines = (*address.urls(), ONLY_HERE)
         self._bridge.post(Invited(Invitation(url, lines), CODE_SECONDS))
 
 

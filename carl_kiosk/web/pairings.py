@@ -87,6 +87,12 @@ class Pairings:
         with self._changing() as book:
             return _enter(book, name, scope)
 
+    def replace_token(self, token: str) -> str | None:
+        """A new token for the same pairing, which ends the old one. None if that has ended."""
+        with self._changing() as book:
+            pairing = book.pairings.pop(_hash(token), None)
+            return _new_token(book, pairing) if pairing else None
+
     def revoke(self, pairing_id: str) -> bool:
         with self._changing() as book:
             before = len(book.pairings)
@@ -150,9 +156,13 @@ def _enter(book: _Book, name: str, scope: Scope) -> tuple[Pairing, str]:
     shown = "".join(filter(str.isprintable, " ".join(name.split())))[:_LONGEST_NAME]
     today = datetime.now(UTC).isoformat(timespec="seconds")
     pairing = Pairing(secrets.token_hex(4), shown or "Unnamed", scope, today)
+    return pairing, _new_token(book, pairing)
+
+
+def _new_token(book: _Book, pairing: Pairing) -> str:
     token = f"carl_{secrets.token_urlsafe(32)}"
     book.pairings[_hash(token)] = pairing
-    return pairing, token
+    return token
 
 
 def _is_fresh(made_at: float | None) -> bool:

@@ -1,19 +1,22 @@
 """Cheroot, with bounds on what a stranger's connection can hold.
 
 It hands a body over as it arrives, so an upload is refused before any of it is stored.
+One port takes both TLS and plain HTTP, so that a firewall or an old bookmark needs no other.
 """
 
 import logging
 import socket
+import ssl
 import threading
 import time
 from contextlib import suppress
 from functools import partial
 from wsgiref.types import WSGIApplication
 
-from cheroot import server, wsgi
+from cheroot import makefile, server, wsgi
 
 from carl_kiosk.web.address import Address
+from carl_kiosk.web.certificate import CertificateStore
 
 log = logging.getLogger(__name__)
 
@@ -31,12 +34,16 @@ _PATIENCE_SECONDS = 10
 _MOST_HEADER_BYTES = 16_384
 #: Left alone, the kernel would queue megabytes of old news for a phone that has stopped reading.
 _SEND_BUFFER_BYTES = 65_536
+#: The first byte of a TLS handshake, and of no HTTP request.
+_TLS_HELLO = b"\x16"
 
 
 class Server:
-    def __init__(self, wanted: Address, app: WSGIApplication) -> None:
+    def __init__(
+        self, wanted: Address, app: WSGIApplication, certificates: CertificateStore | None
+    ) -> None:
         """Raises OSError if the address cannot be had."""
-        self._cheroot = _Cheroot(wanted, app)
+        self._cheroot = _Cheroot(wanted, app, certificates)
         self._cheroot.prepare()
         self._cheroot.socket.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _SEND_BUFFER_BYTES)
         self.address = Address(wanted.bind, int(self._cheroot.bind_addr[1]))
@@ -55,14 +62,37 @@ class Server:
 
 
 class _Connection(server.HTTPConnection):
+    tls: ssl.SSLSocket | None = None
+
+    def communicate(self) -> bool:
+        try:
+            self._start_tls()
+        except OSError as error:
+            log.debug("No handshake with %s: %s", self.remote_addr, error)
+            return False
+        return bool(super().communicate())  # type: ignore[no-untyped-call]
+
     def close(self) -> None:
         self.server.strangers.pop(self, None)
         super().close()
+        if self.tls:
+            self.tls.close()
+
+    def _start_tls(self) -> None:
+        """On a worker, as a stranger. Cheroot's own TLS would shake hands in the accept loop."""
+        certificates = self.server.certificates
+        if not certificates or self.socket.recv(1, socket.MSG_PEEK) != _TLS_HELLO:
+            return
+        # Cheroot keeps the bare socket: an SSLSocket that is shut down goes on unencrypted.
+        self.tls = certificates.current.context.wrap_socket(self.socket.dup(), server_side=True)
+        self.rfile = makefile.StreamReader(self.tls, "rb", self.rbufsize)
+        self.wfile = makefile.StreamWriter(self.tls, "wb", self.wbufsize)
 
 
 class _Gateway(wsgi.Gateway_10):
     def respond(self) -> None:
         connection = self.req.conn
+        self.env["wsgi.url_scheme"] = "https" if connection.tls else "http"
         self.env[REACHED_AT] = connection.socket.getsockname()[0]
         self.env[TRUST] = partial(self.req.server.strangers.pop, connection, None)
         super().respond()
@@ -74,7 +104,9 @@ class _Cheroot(wsgi.Server):
     #: To keep a connection, Cheroot would read the whole of a refused body into memory.
     keep_alive_conn_limit = 0
 
-    def __init__(self, address: Address, app: WSGIApplication) -> None:
+    def __init__(
+        self, address: Address, app: WSGIApplication, certificates: CertificateStore | None
+    ) -> None:
         super().__init__(
             (address.bind, address.port),
             app,
@@ -85,6 +117,7 @@ class _Cheroot(wsgi.Server):
             shutdown_timeout=1,
         )
         self.gateway = _Gateway
+        self.certificates = certificates
         #: The connections that have shown no token yet, and when each must have ended.
         self.strangers: dict[server.HTTPConnection, float] = {}
 

@@ -42,10 +42,10 @@ def until(condition, seconds=10):
 
 
 class Client(requests.Session):
-    def __init__(self, port, token=None):
+    def __init__(self, port, token=None, origin="http://127.0.0.1"):
         super().__init__()
         self.trust_env = False
-        self.url = f"http://127.0.0.1:{port}"
+        self.url = f"{origin}:{port}"
         if token:
             self.headers["Authorization"] = f"Bearer {token}"
 

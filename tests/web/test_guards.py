@@ -194,5 +194,7 @@ def test_the_page_follows_its_settings_and_leaves_word_of_where_it_is(tmp_path):
 
 def test_the_home_network_is_given_both_the_address_and_the_name():
     name = socket.gethostname().partition(".")[0].lower()
-    assert Address("192.0.2.7", 80).urls() == ["http://192.0.2.7:80", f"http://{name}.local:80"]
+    home = Address("192.0.2.7", 80)
+    assert home.urls() == ["https://192.0.2.7:80", f"https://{name}.local:80"]
+    assert home.plain_urls() == ["http://192.0.2.7:80", f"http://{name}.local:80"]
     assert "0.0.0.0" not in Address("0.0.0.0", 80).urls()[0]

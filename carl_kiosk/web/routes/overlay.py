@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import asdict
 
-from flask import Blueprint, Response, request
+from flask import Blueprint, Response
 
 from carl_kiosk.core.scene import Banner
 from carl_kiosk.web import streams
-from carl_kiosk.web.exchange import needs, site
+from carl_kiosk.web.exchange import needs, own_origin, site
 from carl_kiosk.web.feed import News
 from carl_kiosk.web.pairings import Scope, overlay_url
 from carl_kiosk.web.routes.pairing import whole
@@ -45,7 +45,7 @@ def ratings() -> Response:
 @routes.post("/page/overlay")
 def issue() -> Json:
     pairing, token = site().pairings.issue("Overlay", Scope.OVERLAY)
-    return {"id": pairing.id, "url": overlay_url(request.host_url, token)}
+    return {"id": pairing.id, "url": overlay_url(own_origin("http"), token)}
 
 
 def _rating(banner: Banner | None) -> Json | None:

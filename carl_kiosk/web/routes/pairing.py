@@ -3,10 +3,10 @@
 from dataclasses import asdict
 from pathlib import Path
 
-from flask import Blueprint, Response, abort, g, jsonify, send_from_directory
+from flask import Blueprint, Response, abort, jsonify, send_from_directory
 
 from carl_kiosk.core.events import Invited
-from carl_kiosk.web import guards
+from carl_kiosk.web import cookies, guards
 from carl_kiosk.web.exchange import caller, needs, site, text_field
 from carl_kiosk.web.story import Json
 
@@ -16,7 +16,8 @@ _STATIC = Path(__file__).parents[1] / "static"
 
 @routes.get("/")
 def page() -> Response:
-    return guards.give_cookie(whole("index.html"), g.token)
+    cookies.renew()
+    return whole("index.html")
 
 
 @routes.get("/pair")
@@ -41,7 +42,8 @@ def pair() -> Response:
         abort(401, "That code has been used, or is too old. Hold Carl's button for a new one.")
     pairing, token = paired
     site().bridge.post(Invited(None))
-    return guards.give_cookie(jsonify(id=pairing.id), token)
+    cookies.give(token)
+    return jsonify(id=pairing.id)
 
 
 @routes.get("/page/pairings")
