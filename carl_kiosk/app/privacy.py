@@ -40,7 +40,7 @@ def _receivers(settings: Settings) -> str:
             gets.setdefault(receiver, stage)
     is_assist = settings.carl.mode == "assist"
     for source in () if is_assist else online_sources(settings):
-        gets.setdefault(_NAMES[source], "check")
+        gets.setdefault(_NAMES.get(source, source), "check")
     for url in remote_agents(settings).values() if settings.carl.mode == "debate" else ():
         gets.setdefault("your own agent" if is_loopback(url) else urlsplit(url).netloc, "check")
     by_stage = {stage: [who for who in gets if gets[who] == stage] for stage in STAGES}
@@ -57,6 +57,8 @@ def _assist_receivers(settings: Settings) -> list[str]:
 
 
 def _receiver(settings: Settings, engine: str) -> str | None:
-    if engine == "openai" and not is_loopback(settings.openai.base_url):
-        return urlsplit(settings.openai.base_url).hostname
-    return _NAMES.get(engine)
+    """None only for an engine that is known to be on this device."""
+    if engine == "openai":
+        url = settings.openai.base_url
+        return None if is_loopback(url) else urlsplit(url).hostname or engine
+    return None if engine == "local" else _NAMES.get(engine, engine)

@@ -97,6 +97,7 @@ class Deepgram:
 class OpenAI:
     base_url: Annotated[str, ADDRESS] = "http://localhost:11434"
     model: Annotated[str | None, optional(TEXT)] = None
+    dollars_per_million_tokens: Annotated[float | None, optional(number(0, 1000))] = None
 
 
 @dataclass(frozen=True, slots=True)

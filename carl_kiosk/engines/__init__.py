@@ -5,6 +5,7 @@ and memory that an all-cloud Carl need not spend.
 """
 
 import logging
+import math
 from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, TypeVar
@@ -18,6 +19,7 @@ from carl_kiosk.core.errors import Fault, Mistake
 from carl_kiosk.core.events import Event, Sending
 from carl_kiosk.core.scene import Leaving
 from carl_kiosk.engines.cloud import CloudEngines
+from carl_kiosk.engines.deadline import TimeLimit
 from carl_kiosk.engines.failover import (
     BLIP_SECONDS,
     Failover,
@@ -43,6 +45,7 @@ Engine = TypeVar("Engine")
 
 #: How long work waits for an engine that was named outright, and so has no stand-in.
 _PATIENCE_SECONDS = {"hear": 20.0, "spot": 5.0, "check": 5.0}
+_SERVICES = {"gemini": "Gemini", "deepgram": "Deepgram", "openai": "the language model server"}
 
 
 class Engines:
@@ -75,7 +78,9 @@ class Engines:
         if self._settings.engine("spot") == "local":
             return self._local.spotter()
         cloud = self._cloud.spotter(paced=live)
-        return FailoverSpotter(self._failover("spot", cloud, self._local.spotter))
+        return FailoverSpotter(
+            self._failover("spot", cloud, self._local.spotter), self._limit(live=live)
+        )
 
     def checker(self, *, live: bool = True) -> Checker:
         if self._settings.carl.mode == "assist":
@@ -84,14 +89,17 @@ class Engines:
         if online_sources(self._settings) or (is_debate and remote_agents(self._settings)):
             # Even a SearXNG on this machine passes the text on.
             self._post(Sending("evidence", Leaving.TEXT))
-        answerer = self._table_checker()
+        answerer = self._table_checker(live=live)
         return self._rater(answerer, live=live) if is_debate else answerer
 
     def finder(self, *, live: bool) -> "Finder":
         """The search of the persona's documents, with the embeddings that the settings name."""
-        if self._settings.assist.embeddings == "gemini":
+        from carl_kiosk.engines.meaning import AnnouncingMeter
+
+        if self._settings.assist.embeddings != "local":
             self._post(Sending("embeddings", Leaving.TEXT))
-        self._finder = self._finder or self._local.finder(live=live, meter=self._cloud.purse)
+        meter = AnnouncingMeter(self._cloud.budget, self._post)
+        self._finder = self._finder or self._local.finder(live=live, meter=meter)
         if self._closed:
             # The settings changed while it loaded, and may no longer let documents be sent.
             self._finder.close()
@@ -116,12 +124,12 @@ class Engines:
             self._finder.close()
         self._cloud.close()
 
-    def _table_checker(self) -> Checker:
+    def _table_checker(self, *, live: bool) -> Checker:
         engine = self._settings.engine("check")
         if engine == "local":
             return self._local.checker()
         failover = self._failover("check", self._cloud.checker(), self._local.checker)
-        return FailoverChecker(failover, engine)
+        return FailoverChecker(failover, engine, self._limit(live=live))
 
     def _rater(self, answerer: Checker, *, live: bool) -> Checker:
         from carl_kiosk.check.debate.rater import Rater
@@ -152,7 +160,9 @@ class Engines:
             return local()
         persona = partial(assist.persona_prompt, self._settings)
         cloud = self._cloud.prompter(persona, assist.dispensable(finder))
-        return FailoverChecker(self._failover("check", cloud, local), engine)
+        return FailoverChecker(
+            self._failover("check", cloud, local), engine, self._limit(live=live)
+        )
 
     def _panel(self) -> "Panel":
         from carl_kiosk.engines import debate
@@ -161,7 +171,7 @@ class Engines:
         return self._agents
 
     def _failover(self, stage: str, cloud: Engine, local: Callable[[], Engine]) -> Failover[Engine]:
-        auto = self._settings.is_auto(stage)
+        auto, engine = self._settings.is_auto(stage), self._settings.engine(stage)
         return Failover(
             stage,
             cloud,
@@ -169,7 +179,12 @@ class Engines:
             leaving=self._leaving(stage),
             post=self._post,
             patience_seconds=BLIP_SECONDS if auto else _PATIENCE_SECONDS[stage],
+            service=_SERVICES.get(engine, engine),
         )
+
+    def _limit(self, *, live: bool) -> TimeLimit:
+        goes_stale = live and self._settings.carl.mode != "debate"
+        return TimeLimit(self._settings.carl.stale_seconds if goes_stale else math.inf)
 
     def _leaving(self, stage: str) -> Leaving:
         if self._settings.engine(stage) == "openai" and is_loopback(self._settings.openai.base_url):

@@ -8,19 +8,24 @@ from typing import TYPE_CHECKING
 from carl_kiosk.check import Checker
 from carl_kiosk.check.assist import Search
 from carl_kiosk.config.settings import DEEPGRAM_KEY, GEMINI_KEY, OPENAI_KEY, Settings
-from carl_kiosk.core.events import Event, Spent
+from carl_kiosk.core.errors import Mistake
+from carl_kiosk.core.events import Event
 from carl_kiosk.engines.local import LocalEngines
 from carl_kiosk.hear import Hearer
 from carl_kiosk.prompts import Prompts
+from carl_kiosk.services.budget import Budget
 from carl_kiosk.services.gemini.account import Account
 from carl_kiosk.services.gemini.lineup import Lineup
-from carl_kiosk.services.gemini.purse import Purse
+from carl_kiosk.services.gemini.prices import BudgetMeter
 from carl_kiosk.services.language import LanguageModel
 from carl_kiosk.spot import Spotter
 
 if TYPE_CHECKING:
     from carl_kiosk.check.debate.panel import Panel
     from carl_kiosk.check.debate.rater import Judge
+
+#: On the dear side for a fast model, so that the cap comes early rather than late.
+_ASSUMED_DOLLARS_PER_MILLION_TOKENS = 2.0
 
 
 class CloudEngines:
@@ -29,16 +34,14 @@ class CloudEngines:
     ) -> None:
         self._settings = settings
         self._local = local
-        self._post = post
         #: For the voices that Deepgram tells apart. No number is given twice.
         self._speaker_numbers = count(1)
-        cap = settings.gemini.daily_cap_dollars
-        self.purse = Purse(settings.state_dir / "usage.json", cap, post)
+        self.budget = Budget(settings.state_dir, settings.gemini.daily_cap_dollars, post)
 
     def hearer(self) -> Hearer:
         from carl_kiosk.hear.language import LabellingHearer
 
-        is_deepgram = self._settings.engine("hear") == "deepgram"
+        is_deepgram = self._engine("hear", "gemini", "deepgram") == "deepgram"
         hearer = self._deepgram_hearer() if is_deepgram else self._gemini_hearer()
         return LabellingHearer(hearer, self._settings.carl.languages)
 
@@ -46,7 +49,7 @@ class CloudEngines:
         from carl_kiosk.spot.model import ModelSpotter
 
         debate = self._settings.carl.mode == "debate"
-        if self._settings.engine("spot") == "openai":
+        if self._engine("spot", "gemini", "openai") == "openai":
             return ModelSpotter(self._openai(), self._prompts, debate=debate)
         gemini = self._settings.gemini
         model = self._gemini(gemini.spot_models, tools=False)
@@ -81,11 +84,17 @@ class CloudEngines:
         return ModelPrompter(self._without_search, self._prompts, engine, persona, search)
 
     def close(self) -> None:
-        self.purse.close()
+        self.budget.close()
         if self._settings.engine("hear") == "deepgram":
             from carl_kiosk.services.live.line import await_farewells
 
             await_farewells()
+
+    def _engine(self, stage: str, *known: str) -> str:
+        """Raises Mistake rather than send the talk to a service that nobody chose."""
+        if (engine := self._settings.engine(stage)) not in known:
+            raise Mistake(f"Carl has no engine called {engine} to {stage} with.")
+        return engine
 
     def _gemini_hearer(self) -> Hearer:
         from carl_kiosk.hear.gemini import GeminiHearer
@@ -99,12 +108,14 @@ class CloudEngines:
 
         server, key = self._settings.deepgram, self._settings.secrets[DEEPGRAM_KEY]
         ours = account.Account(server.base_url, key, server.model, self._settings.carl.languages)
-        return DeepgramHearer(ours, self._speaker_numbers, lambda cost: self._post(Spent(cost)))
+        return DeepgramHearer(ours, self._speaker_numbers, self.budget)
 
     @cached_property
     def _account(self) -> Account:
         settings = self._settings
-        return Account(settings.gemini.base_url, settings.secrets[GEMINI_KEY], self.purse)
+        return Account(
+            settings.gemini.base_url, settings.secrets[GEMINI_KEY], BudgetMeter(self.budget)
+        )
 
     @cached_property
     def _prompts(self) -> Prompts:
@@ -115,7 +126,7 @@ class CloudEngines:
     @cached_property
     def _without_search(self) -> LanguageModel:
         """The checker's model, for Carl's own evidence."""
-        if self._settings.engine("check") == "openai":
+        if self._engine("check", "gemini", "openai") == "openai":
             return self._openai()
 
         from carl_kiosk.services.gemini.rest import CHECKING, GeminiModel
@@ -129,8 +140,12 @@ class CloudEngines:
         return GeminiModel(self._account, Lineup(models), tools=tools)
 
     def _openai(self) -> LanguageModel:
-        from carl_kiosk.services.openai import OpenAIModel
+        from carl_kiosk.services.openai import OpenAIModel, Tariff
 
         server = self._settings.openai
         key = self._settings.secrets.get(OPENAI_KEY)
-        return OpenAIModel(server.base_url, server.model or "", key)
+        if (price := server.dollars_per_million_tokens) is None:
+            is_paid = key and server.base_url.lower().startswith("https:")
+            price = _ASSUMED_DOLLARS_PER_MILLION_TOKENS if is_paid else 0
+        tariff = Tariff(self.budget, price) if price else None
+        return OpenAIModel(server.base_url, server.model or "", key, tariff)

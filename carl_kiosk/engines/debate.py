@@ -26,7 +26,6 @@ from carl_kiosk.evidence.online.fetch import Fetcher
 from carl_kiosk.evidence.online.searxng import Searxng
 from carl_kiosk.evidence.online.wikipedia import Wikipedia
 from carl_kiosk.evidence.sources import Sources
-from carl_kiosk.services.gemini.account import SERVICE
 from carl_kiosk.services.outage import Cause, Outage
 
 #: For `carl check` and `ask`. It is well short of the time after which a worker is taken to hang.
@@ -48,7 +47,7 @@ class FailoverJudge:
         verdict = judge.rate(dossier)
         # A service that is always too slow is of no more use than one that is down.
         if self._has_stand_in and judge is self._failover.cloud and not dossier.seconds_left:
-            raise Outage(SERVICE, Cause.BUSY)
+            raise Outage(self._failover.service, Cause.SLOW)
         yield verdict
 
 

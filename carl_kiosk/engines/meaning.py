@@ -8,16 +8,36 @@ from typing import TYPE_CHECKING
 from carl_kiosk.config.loopback import is_loopback
 from carl_kiosk.config.settings import GEMINI_KEY, Settings
 from carl_kiosk.core.errors import Fault, Mistake
+from carl_kiosk.core.events import Event, Faulted, Impact
 from carl_kiosk.knowledge.finder import Finder
 from carl_kiosk.knowledge.index import DIMENSIONS, Embedder, Index, telling
 from carl_kiosk.knowledge.library import Library
+from carl_kiosk.services.budget import Budget
 from carl_kiosk.services.gemini.account import Account, Meter
-from carl_kiosk.services.gemini.purse import Purse
+from carl_kiosk.services.gemini.prices import BudgetMeter
+from carl_kiosk.services.outage import Outage
 
 if TYPE_CHECKING:
     from carl_kiosk.engines.local import LocalEngines
 
 _BY_KEYWORD = "Carl searches by keyword alone for now."
+_NOTICE_SECONDS = 60.0
+
+
+class AnnouncingMeter(BudgetMeter):
+    """The search goes on by keyword without a word, so the cap has to speak for itself."""
+
+    def __init__(self, budget: Budget, post: Callable[[Event], None]) -> None:
+        super().__init__(budget)
+        self._post = post
+
+    def allow(self) -> None:
+        try:
+            super().allow()
+        except Outage as outage:
+            text = f"{outage} {_BY_KEYWORD}"
+            self._post(Faulted("embeddings", text, Impact.WORKED_AROUND, _NOTICE_SECONDS))
+            raise
 
 
 def finder(
@@ -40,11 +60,10 @@ def prepare(settings: Settings, persona: str | None, say: Callable[[str], None])
     """Index what a persona sees, ahead of its use. A failure is told, and costs only time later."""
     from carl_kiosk.engines.local import LocalEngines
 
-    cap = settings.gemini.daily_cap_dollars
-    with closing(Purse(settings.state_dir / "usage.json", cap, lambda _: None)) as purse:
+    with closing(Budget(settings.state_dir, settings.gemini.daily_cap_dollars)) as budget:
         if settings.assist.embeddings == "gemini":
             say("[assist] embeddings = gemini sends the documents to Google.")
-        embedder = _embedder(settings, LocalEngines(settings, say), purse)
+        embedder = _embedder(settings, LocalEngines(settings, say), BudgetMeter(budget))
         _build(Index(settings.state_dir, Library(settings.state_dir, persona), embedder), say)
 
 
@@ -63,6 +82,8 @@ def _embedder(
     """Nothing is loaded, or fetched, until there is a document to embed."""
     if settings.assist.embeddings == "local" or meter is None:
         return local.embedder
+    if settings.assist.embeddings != "gemini":
+        raise Mistake(f"Carl has no embeddings called {settings.assist.embeddings}.")
 
     @cache
     def gemini() -> Embedder:

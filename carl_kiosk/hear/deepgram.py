@@ -6,7 +6,7 @@ replay begins after the last one given.
 
 import string
 import time
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import groupby
@@ -16,6 +16,7 @@ from carl_kiosk.audio.speech import Speech
 from carl_kiosk.core.talk import Utterance
 from carl_kiosk.hear import doubt
 from carl_kiosk.hear.live import LiveHearer, Sitting
+from carl_kiosk.services.budget import Budget
 from carl_kiosk.services.deepgram.account import SERVICE, Account, dollars
 from carl_kiosk.services.deepgram.connection import Connection
 from carl_kiosk.services.deepgram.messages import Word
@@ -33,11 +34,11 @@ class DeepgramHearer(LiveHearer):
         self,
         account: Account,
         numbers: Iterator[int],
-        spend: Callable[[float], None],
+        budget: Budget,
         timing: Timing = _TIMING,
     ) -> None:
-        """New voices draw on `numbers`, which all channels share. `spend` is told of dollars."""
-        super().__init__(partial(_Sitting, account, numbers, spend, timing))
+        """New voices draw on `numbers`, which all channels share."""
+        super().__init__(partial(_Sitting, account, numbers, budget, timing))
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,13 +54,13 @@ class _Sitting(Sitting[Connection, Take]):
         self,
         account: Account,
         numbers: Iterator[int],
-        spend: Callable[[float], None],
+        budget: Budget,
         timing: Timing,
     ) -> None:
         super().__init__(SERVICE)
         self._account = account
         self._numbers = numbers
-        self._spend = spend
+        self._budget = budget
         self._timing = timing
         #: By the server's numbers on the present connection.
         self._names: dict[int, str] = {}
@@ -70,6 +71,7 @@ class _Sitting(Sitting[Connection, Take]):
 
     def _hear(self, speech: Speech) -> Generator[Utterance, None, None]:
         if self._settled_s.get(speech, 0.0) < voice_seconds(speech) - SLACK_SECONDS:
+            self._budget.allow(SERVICE)
             take = yield from self._persist(speech)
             yield from self._utterances(_Played(take, speech, self._from_s), take.leftovers())
 
@@ -88,7 +90,7 @@ class _Sitting(Sitting[Connection, Take]):
             yield from self._utterances(played, take.play(speech, from_s))
         finally:
             self._settled_s[speech] = from_s + take.settled_s
-            self._spend(dollars(take.sent_s))
+            self._budget.spend(dollars(take.sent_s))
 
     def _may_have_been_noise(self, ignored: Take) -> bool:
         """Deepgram answers even silence, with an empty result."""

@@ -15,7 +15,7 @@ from typing import Any, Generic, Protocol, TypeVar
 from carl_kiosk.audio.speech import Speech
 from carl_kiosk.core.talk import Utterance
 from carl_kiosk.services.live.closes import Closed, Remedy
-from carl_kiosk.services.live.take import DEAF_SECONDS, LiveTake
+from carl_kiosk.services.live.take import DEAF_SECONDS, LiveTake, voice_seconds
 from carl_kiosk.services.outage import Cause, Outage
 
 log = logging.getLogger(__name__)
@@ -24,6 +24,10 @@ log = logging.getLogger(__name__)
 _RECONNECTS = 2
 #: That the server ignores a stretch this short, with its pauses, says nothing about its health.
 _COUGH_SECONDS = 2.0
+#: A stretch shorter than this, with the quiet before it, may well hold no word.
+SENTENCE_SECONDS = 1.5
+#: A table seldom laughs this many times running with not a word between.
+_WORDLESS_STRETCHES = 3
 
 
 class _Connection(Protocol):
@@ -45,11 +49,18 @@ class Sitting(ABC, Generic[Connection, Take]):
         self._connection: Connection | None = None
         #: Since the last answer. Connecting proves nothing: it can succeed on a spent quota.
         self._ignored_seconds = 0.0
+        #: Since the last word. A server can end every turn politely, and transcribe none.
+        self._wordless_stretches = 0
 
     def hear(self, speech: Speech) -> Iterator[Utterance]:
+        has_words = False
         try:
             with closing(self._hear(speech)) as utterances:
-                yield from takewhile(lambda _: not self._ended.is_set(), utterances)
+                for utterance in takewhile(lambda _: not self._ended.is_set(), utterances):
+                    has_words, self._wordless_stretches = True, 0
+                    yield utterance
+            if not has_words:
+                self._note_wordless(speech)
         except BaseException as error:
             # What this connection has yet to say must not land in another stretch.
             self._hang_up()
@@ -93,6 +104,11 @@ class Sitting(ABC, Generic[Connection, Take]):
 
     def _note_answer(self) -> None:
         self._ignored_seconds = 0.0
+
+    def _note_wordless(self, speech: Speech) -> None:
+        self._wordless_stretches += voice_seconds(speech) >= SENTENCE_SECONDS
+        if self._wordless_stretches >= _WORDLESS_STRETCHES:
+            raise Outage(self._service, Cause.NO_WORDS)
 
     def _persist(self, speech: Speech) -> Generator[Utterance, None, Take]:
         """Returns the take whose words count."""

@@ -154,7 +154,7 @@ class Reply:
             log.warning("Nothing from %s for %g s", self._service, limits.silence_seconds)
             raise Outage(self._service, Cause.BUSY)
         if now - self._started > limits.total_seconds:
-            raise self.fault("took too long")
+            raise Outage(self._service, Cause.SLOW)
 
 
 class Client:

@@ -1,17 +1,21 @@
 """Any server that speaks OpenAI's chat protocol, such as Ollama or llama.cpp."""
 
+import json
 import re
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass
 from threading import Event
 from urllib.parse import urlsplit
 
 from carl_kiosk.core.errors import Fault
 from carl_kiosk.services import openai_calls
+from carl_kiosk.services.budget import Budget
 from carl_kiosk.services.http import Cancelled, Client, Refusal
 from carl_kiosk.services.http_line import Limits
 from carl_kiosk.services.language import NoFunctions, Piece, Prompt, ToolUse, Words
 from carl_kiosk.services.outage import Cause, Outage
+from carl_kiosk.services.sse import Json
 
 SERVICE = "the language model server"
 
@@ -27,26 +31,41 @@ _OPTIONS: tuple[dict[str, object], ...] = (
 )
 #: Servers do not agree on a word for a reply that ended well.
 _GOOD_ENDINGS = ("stop", "eos", "eos_token", "end_turn", "tool_calls")
+#: Where servers that set thoughts apart from the content put them.
+_THOUGHTS = ("reasoning", "reasoning_content")
 _TOO_LONG = re.compile(r"context[ _](size|length|window)", re.IGNORECASE)
 _ABOUT_FUNCTIONS = re.compile(r"^(?!.*reasoning).*\btool", re.IGNORECASE | re.DOTALL)
 _OPEN, _CLOSE = "<think>", "</think>"
 _TAG = re.compile(f"({_OPEN}|{_CLOSE})")
+#: Servers differ in whether they count a stream's tokens, and some refuse to be asked.
+_CHARS_A_TOKEN = 4
+
+
+@dataclass(frozen=True, slots=True)
+class Tariff:
+    """What a paid server charges, for tokens in and out alike."""
+
+    budget: Budget
+    dollars_per_million_tokens: float
 
 
 class OpenAIModel:
     """A LanguageModel."""
 
     def __init__(
-        self, base_url: str, model: str, key: str | None, *, limits: Limits = _LIMITS
+        self, base_url: str, model: str, key: str | None, tariff: Tariff | None = None
     ) -> None:
+        self._tariff = tariff
         self._url = _endpoint(base_url)
         self._model = model
         self._key = key
-        self._client = Client(SERVICE, {"Authorization": f"Bearer {key}"} if key else {}, limits)
+        self._client = Client(SERVICE, {"Authorization": f"Bearer {key}"} if key else {}, _LIMITS)
         #: The first of the options that the server has been seen to accept.
         self._accepted = 0
 
     def stream(self, prompt: Prompt, cancelled: Event) -> Iterator[Piece]:
+        if self._tariff:
+            self._tariff.budget.allow(SERVICE)
         with suppress(Cancelled):
             for choice in range(self._accepted, len(_OPTIONS)):
                 try:
@@ -70,8 +89,10 @@ class OpenAIModel:
         ]
         body = {"model": self._model, "messages": messages, "stream": True, **_OPTIONS[choice]}
         body |= openai_calls.offer(prompt)
+        characters = len(json.dumps(body, ensure_ascii=False))
         thoughts, asked, is_whole = _Thoughts(), openai_calls.CallReader(prompt), False
-        with self._client.post(self._url, body, cancelled) as reply:
+        with self._client.post(self._url, body, cancelled) as reply, ExitStack() as after:
+            after.callback(lambda: self._charge(characters if reply.is_accepted else 0))
             for event in reply.events():
                 self._accepted = choice
                 if error := event["error"]:
@@ -79,11 +100,12 @@ class OpenAIModel:
                     refusal.report(SERVICE, self._key, prompt.text)
                     raise _classify(refusal)
                 step = event["choices"].first
+                characters += sum(len(step["delta"][name].text) for name in ("content", *_THOUGHTS))
                 ending = step["finish_reason"].text
                 if ending and ending not in _GOOD_ENDINGS:
                     is_blocked = ending == "content_filter"
                     raise reply.fault("was blocked" if is_blocked else "was cut short")
-                yield from thoughts.strip(step["delta"]["content"].text, is_last=bool(ending))
+                yield from thoughts.strip(step["delta"], is_last=bool(ending))
                 asked.add(step["delta"]["tool_calls"])
                 if ending:
                     is_whole = True
@@ -92,6 +114,13 @@ class OpenAIModel:
                 raise reply.fault("was cut short")
         if calls := asked.calls():
             yield calls
+        elif thoughts.were_all:
+            raise Outage(SERVICE, Cause.NO_WORDS)
+
+    def _charge(self, characters: int) -> None:
+        if tariff := self._tariff:
+            tokens = characters / _CHARS_A_TOKEN
+            tariff.budget.spend(tokens * tariff.dollars_per_million_tokens / 1e6)
 
 
 class _Thoughts:
@@ -100,20 +129,31 @@ class _Thoughts:
     def __init__(self) -> None:
         self.is_open = False
         self._held = ""
+        self._has_thought = self._has_words = False
 
-    def strip(self, text: str, *, is_last: bool) -> Iterator[Piece]:
+    @property
+    def were_all(self) -> bool:
+        """Whether the model thought, and then said nothing."""
+        return self._has_thought and not self._has_words
+
+    def strip(self, delta: Json, *, is_last: bool) -> Iterator[Piece]:
+        self._has_thought |= any(delta[name].text for name in _THOUGHTS)
+        text = delta["content"].text
         text, self._held = self._held + text, ""
         head, bracket, tail = text.rpartition("<")
         start = bracket + tail
         if not is_last and any(tag.startswith(start) and tag != start for tag in (_OPEN, _CLOSE)):
             text, self._held = head, start
         for part in _TAG.split(text):
+            if part == _CLOSE:
+                self._has_thought, self._has_words = True, self._has_words and self.is_open
             if part == _CLOSE and not self.is_open:
                 # The server's template opened the block, so all before this was thought.
                 yield ToolUse()
             elif part in (_OPEN, _CLOSE):
                 self.is_open = part == _OPEN
             elif part and not self.is_open:
+                self._has_words |= not part.isspace()
                 yield Words(part)
 
 

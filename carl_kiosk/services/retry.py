@@ -10,6 +10,7 @@ _SLOW_TO_HEAL = {
     Cause.MINUTE_QUOTA: 60.0,
     Cause.QUOTA: 60.0,
     Cause.CAP: 60.0,
+    Cause.UNCOUNTED: 60.0,
     Cause.NO_CREDIT: 300.0,
     Cause.BAD_KEY: 300.0,
     Cause.NO_MODEL: 300.0,

@@ -9,6 +9,7 @@ import pytest
 
 from carl_kiosk.audio.speech import SAMPLE_RATE, Speech
 from carl_kiosk.hear.deepgram import DeepgramHearer
+from carl_kiosk.services.budget import Budget
 from carl_kiosk.services.deepgram.account import Account
 from carl_kiosk.services.outage import Cause, Outage
 from tests.rigs.deepgram import ERROR, KEY, TIMED_OUT, UNDECODABLE, DeepgramServer, hurried
@@ -24,12 +25,13 @@ def server():
 
 
 @pytest.fixture
-def connect(server):
+def connect(server, tmp_path):
     hearers, numbers = [], count(1)
 
     def connect(key=KEY, spend=lambda _: None, **timing):
         account = Account(server.url, key, "nova-3", ("en",))
-        hearers.append(DeepgramHearer(account, numbers, spend, replace(hurried(SPEED), **timing)))
+        budget = Budget(tmp_path, None, lambda spent: spend(spent.dollars))
+        hearers.append(DeepgramHearer(account, numbers, budget, replace(hurried(SPEED), **timing)))
         return hearers[-1]
 
     yield connect

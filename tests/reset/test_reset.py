@@ -14,8 +14,7 @@ from carl_kiosk.cli import main
 from carl_kiosk.config.load import load
 from carl_kiosk.reset.state import OWN
 from carl_kiosk.runtime.welcome import Welcome
-from carl_kiosk.services.gemini.account import Usage
-from carl_kiosk.services.gemini.purse import Purse
+from carl_kiosk.services.budget import Budget
 from carl_kiosk.web.pairings import Pairings
 
 KEY = "not-a-real-key-0123456789"
@@ -110,8 +109,8 @@ def test_carls_own_locks_do_not_make_its_folder_look_shared(state, tmp_path, mon
     monkeypatch.setenv("CARL_STATE_DIR", str(folder := tmp_path / "elsewhere"))
     write(folder, {"uploads/will.pdf": "mine"})
     Pairings(folder).invite()
-    with closing(Purse(folder / "usage.json", None, lambda _: None)) as purse:
-        purse.add(Usage("any", searches=1000))
+    with closing(Budget(folder, None)) as budget:
+        budget.spend(14)
     assert len(list(folder.glob("*.lock"))) == 2
     assert main(["reset", "--yes"]) == 0
     assert list(folder.iterdir()) == []

@@ -110,10 +110,14 @@ def test_silence_is_an_outage(server, before):
     assert cause(client(Limits(silence_seconds=0.5, total_seconds=20)), server.url) is Cause.BUSY
 
 
+def test_a_reply_that_never_ends_is_an_outage(server):
+    server.say([A, Pause(0.05)] * 400)
+    assert cause(client(Limits(20, total_seconds=0.3)), server.url) is Cause.SLOW
+
+
 @pytest.mark.parametrize(
     ("steps", "limits", "ending"),
     [
-        ([A, Pause(0.05)] * 400, Limits(20, total_seconds=0.3), "took too long"),
         ([b"x" * 1000] * 100, Limits(20, 20, reply_bytes=5000), "was too long"),
         ([b"data: {oops\n\n"], PATIENT, "could not be read"),
     ],

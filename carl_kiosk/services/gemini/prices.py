@@ -1,6 +1,11 @@
 """What Gemini's paid tier charged in December 2026, in US dollars. Free allowances are ignored."""
 
-from carl_kiosk.services.gemini.account import Usage
+import logging
+
+from carl_kiosk.services.budget import Budget
+from carl_kiosk.services.gemini.account import SERVICE, Usage
+
+log = logging.getLogger(__name__)
 
 #: For a million tokens in and out, by the first of these that a model's name contains.
 _PER_MILLION = {
@@ -25,3 +30,18 @@ def dollars(usage: Usage) -> float:
     tokens_in = usage.input_tokens + usage.audio_seconds * _TOKENS_A_SECOND[0]
     tokens_out = usage.output_tokens + usage.audio_seconds * _TOKENS_A_SECOND[1]
     return (tokens_in * prices[0] + tokens_out * prices[1]) / 1e6 + usage.searches * _PER_SEARCH
+
+
+class BudgetMeter:
+    """A Meter that charges Gemini's use to the day's budget."""
+
+    def __init__(self, budget: Budget) -> None:
+        self._budget = budget
+
+    def allow(self) -> None:
+        self._budget.allow(SERVICE)
+
+    def add(self, usage: Usage) -> None:
+        cost = dollars(usage)
+        log.debug("%s cost $%.5f", usage, cost)
+        self._budget.spend(cost)

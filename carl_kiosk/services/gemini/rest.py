@@ -21,7 +21,7 @@ from carl_kiosk.services.sse import Json
 
 log = logging.getLogger(__name__)
 
-_SPOTTING = Limits(silence_seconds=5, total_seconds=15)
+_SPOTTING = Limits(silence_seconds=5, total_seconds=8)
 #: Nothing is sent while the model thinks and searches.
 CHECKING = Limits(silence_seconds=20, total_seconds=45)
 #: Thoughts count against the cap, and without one a call can hang.
@@ -108,6 +108,8 @@ class GeminiModel:
                 self._account.meter.add(usage if reply.is_accepted else Usage(model))
         if not reading.is_whole:
             raise Fault(CUT_SHORT)
+        if reading.is_only_thought:
+            raise Outage(SERVICE, Cause.NO_WORDS)
         if prompt.functions and (calls := rest_calls.calls_in(reading.parts)):
             yield calls
 

@@ -36,6 +36,13 @@ class Reading:
         self._totals = Json()
         self._written_bytes = 0
 
+    @property
+    def is_only_thought(self) -> bool:
+        thoughts = [part for part in self.parts if part["thought"]]
+        said = (p for p in self.parts if p["text"].text.strip() or "functionCall" in p)
+        has_thought = thoughts or self._totals["thoughtsTokenCount"].count
+        return bool(has_thought) and all(part["thought"] for part in said)
+
     def pieces(self, event: Json) -> Iterator[Piece]:
         """Raises Fault at a bad ending, and gives none of the words that came with it."""
         candidate = event["candidates"].first

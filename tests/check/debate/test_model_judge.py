@@ -17,11 +17,11 @@ from carl_kiosk.engines.failover import Failover
 from carl_kiosk.prompts import Prompts
 from carl_kiosk.services.gemini.account import Account
 from carl_kiosk.services.gemini.lineup import Lineup
-from carl_kiosk.services.gemini.purse import Purse
 from carl_kiosk.services.gemini.rest import GeminiModel
 from carl_kiosk.services.openai import OpenAIModel
 from tests.rigs import gemini_rest, openai_chat
 from tests.rigs.agents import Scripted, check, item, panel
+from tests.rigs.gemini_live import Tally
 from tests.rigs.streaming import Hold
 
 CLAIM = "Rents rose 5% in Leeds."
@@ -42,8 +42,7 @@ class Service:
         self.name, self.folder = name, folder
         if name == "gemini":
             self.rig, self.server = gemini_rest, gemini_rest.GeminiRest()
-            purse = Purse(folder / "usage.json", None, lambda _: None)
-            account = Account(self.server.url, gemini_rest.KEY, purse)
+            account = Account(self.server.url, gemini_rest.KEY, Tally())
             self.model = GeminiModel(account, Lineup(("gemini-3.8-flash",)), tools=False)
         else:
             self.rig, self.server = openai_chat, openai_chat.OpenAIChat()
@@ -169,7 +168,7 @@ def test_the_device_stands_in_for_a_model_that_is_down_or_too_slow(service, fail
     check(rater, CLAIM)
     verdict = check(rater, CLAIM)
     assert (verdict.rating.label, verdict.engine) == (Label.TRUE, "local")
-    assert any("working on the device" in getattr(event, "text", "") for event in events)
+    assert any("checking on the device" in getattr(event, "text", "") for event in events)
 
 
 @pytest.mark.parametrize(

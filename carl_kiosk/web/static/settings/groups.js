@@ -73,6 +73,7 @@ export const SECTIONS = {
         ...["engines.hear", "engines.spot", "engines.check", "local.whisper"],
         ...["gemini.hear_models", "gemini.spot_models", "gemini.check_models"],
         ...["deepgram.model", "openai.base_url", "openai.model"],
+        "openai.dollars_per_million_tokens",
       ],
     },
     { title: "Other keys", parts: [otherKeys] },

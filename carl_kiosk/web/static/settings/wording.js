@@ -73,7 +73,7 @@ const WORDING = {
   },
   "gemini.daily_cap_dollars": {
     label: "Most to spend in a day, in US dollars",
-    hint: "Carl stops using Gemini for the day when its own estimate reaches this.",
+    hint: "When its own estimate reaches this, Carl stops using paid engines for the day.",
     empty: "No cap",
   },
   "history.keep": {
@@ -148,6 +148,11 @@ const WORDING = {
     hint: "Any with OpenAI’s chat protocol, such as Ollama or llama.cpp.",
   },
   "openai.model": { label: "Your own server’s model", hint: "" },
+  "openai.dollars_per_million_tokens": {
+    label: "Its price for a million tokens, in US dollars",
+    hint: "For the cost cap.",
+    empty: "2 with a key and https, else 0",
+  },
 };
 
 const SECTIONS = {
