@@ -74,17 +74,16 @@ def test_a_fact_streams_onto_the_screen_and_a_cut_one_is_withdrawn(gemini, quest
 
 
 def test_auto_falls_back_without_losing_the_utterance_and_returns(gemini, question):
-    gemini.reachable = False
     with (
         VirtualMicrophone(hiss=True) as microphone,
         Running("--listen", "--headless", env=gemini.env | microphone.env) as running,
     ):
         microphone.wait_until_open()
+        gemini.reachable = False
         microphone.play(question)
         assert running.next("verdict")["engine"] == "local"
         assert running.next("banner")["text"] == "Mars has two moons."
-        (fault,) = only(running.events, "fault")
-        assert "check the network" in fault["text"]
+        assert all("check the network" in each["text"] for each in only(running.events, "fault"))
 
         gemini.reachable, gemini.spot = True, lambda request: f"Q9: {MOONS}"
         deadline = time.monotonic() + 90
@@ -127,7 +126,7 @@ def test_the_private_mix_sends_only_the_spotted_sentence(gemini):
 
 def test_mere_filler_costs_no_request(gemini):
     done = carl("check", "-", "--json", stdin="Mm, yeah.\nUh-huh.\n", env=gemini.env)
-    assert (len(done.events), gemini.connections) == (2, 0)
+    assert (len(done.events), gemini.rest.requests) == (2, [])
 
 
 def test_offline_opens_no_connection(gemini):
@@ -146,7 +145,9 @@ def test_the_daily_cap_stops_gemini_across_runs(gemini, tmp_path):
 
 def test_the_doctor_tries_each_stage_once_and_says_what_failed(gemini):
     healthy = carl("doctor", "--online", env=gemini.env)
-    assert all(f"ok     {stage}" in healthy.stdout for stage in ("hear", "spot", "check"))
+    assert all(
+        f"ok     {stage}" in healthy.stdout for stage in ("billing", "hear", "spot", "check")
+    )
     assert (len(gemini.live.calls), len(gemini.rest.requests)) == (1, 2)
     gemini.check = lambda request: rest.day_quota()
     sick = carl("doctor", "--online", env=gemini.env)

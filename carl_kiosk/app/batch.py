@@ -13,7 +13,7 @@ from carl_kiosk.config.settings import Settings
 from carl_kiosk.core.facts import Verdict
 from carl_kiosk.core.flow import Flow
 from carl_kiosk.core.talk import Audience, Utterance
-from carl_kiosk.engines import Engines
+from carl_kiosk.engines import Engines, billing
 from carl_kiosk.hear.language import labelled
 from carl_kiosk.runtime.batch import Batch
 from carl_kiosk.runtime.inbox import Inbox
@@ -53,7 +53,12 @@ def _labelled(turns: Iterable[transcript.Turn], settings: Settings) -> Iterator[
 @contextmanager
 def _batch(settings: Settings, output: Output) -> Iterator[tuple[Batch, Engines]]:
     inbox = Inbox()
+    fault = billing.refresh(settings)
+    settings = billing.as_now_known(settings)
+    if held_back := billing.held_back(settings):
+        tell(f"{fault} {held_back}" if fault else held_back)
     with (
+        closing(billing.BillingWatch(settings, inbox)),
         closing(Engines(settings, tell, inbox.post)) as engines,
         closing(
             Workers(engines.spotter(live=False), engines.checker(live=False), inbox)

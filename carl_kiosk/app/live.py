@@ -3,6 +3,7 @@
 import logging
 import signal
 import threading
+import time
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, replace
@@ -16,12 +17,12 @@ from carl_kiosk.config.keeping import kept
 from carl_kiosk.config.saved import Saved
 from carl_kiosk.config.settings import History, Keep, Settings
 from carl_kiosk.core.errors import Fault, Mistake
-from carl_kiosk.core.events import BUTTON, Impact, Waiting
+from carl_kiosk.core.events import BUTTON, Faulted, Impact, Waiting
 from carl_kiosk.core.flow import Flow
 from carl_kiosk.core.guide import Guide
 from carl_kiosk.core.numbers import Numbers
 from carl_kiosk.device import systemd
-from carl_kiosk.engines import Engines
+from carl_kiosk.engines import Engines, billing
 from carl_kiosk.history.recorder import Recorder
 from carl_kiosk.runtime.bridge import Bridge
 from carl_kiosk.runtime.crew import Crew, Worker
@@ -41,6 +42,10 @@ from carl_kiosk.vetoes import read_vetoes
 from carl_kiosk.web.page import Page
 
 log = logging.getLogger(__name__)
+
+#: A change of billing waits at least this long for the screen to be clear, and at most this long.
+_SOONEST_SECONDS, _LATEST_SECONDS = 3.0, 30.0
+_NOTICE_SECONDS = 30.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -134,7 +139,10 @@ class Live:
                 workers.append(stack.enter_context(closing(button)))
                 watches.append(Watch(BUTTON, button.trouble, Impact.WORKED_AROUND))
             stack.enter_context(closing(Lookout(watches, inbox)))
-            stack.enter_context(closing(SettingsWatch(settings.state_dir, self._stamp, inbox)))
+            stack.enter_context(closing(billing.BillingWatch(settings, inbox)))
+            is_outdated = _BillingChange(settings, self._bridge).is_due
+            watch = SettingsWatch(settings.state_dir, self._stamp, inbox, is_outdated)
+            stack.enter_context(closing(watch))
             workers += self._staff(settings, inbox, stack)
             if not self._launch.is_demo:
                 outputs = [*outputs, self._recording(settings, inbox)]
@@ -184,13 +192,38 @@ class Live:
         return [stack.enter_context(closing(crew)), engines]
 
 
+class _BillingChange:
+    """A reload clears the screen, so it lets the check that found the key to be free be read.
+
+    No talk is sent meanwhile: each request looks at the finding for itself.
+    """
+
+    def __init__(self, settings: Settings, bridge: Bridge) -> None:
+        self._settings = settings
+        self._bridge = bridge
+        self._unchanged_at = time.monotonic()
+
+    def is_due(self) -> bool:
+        if billing.as_now_known(self._settings).billing is self._settings.billing:
+            self._unchanged_at = time.monotonic()
+        patience = _LATEST_SECONDS if self._bridge.scene.banner else _SOONEST_SECONDS
+        return time.monotonic() - self._unchanged_at > patience
+
+
 def _announce(inbox: Inbox, step: str) -> None:
     tell(step)
     inbox.post(Waiting(step))
 
 
-def _hire(settings: Settings, engines: Engines, speakers: Speakers, inbox: Inbox) -> list[Worker]:
+def _hire(
+    settings: Settings, engines: Engines, speakers: Speakers, inbox: Inbox
+) -> list[Worker] | None:
     inbox.post(Waiting("Starting the engines."))
+    fault = billing.refresh(settings)
+    if billing.as_now_known(settings).billing is not settings.billing:
+        return None
+    if fault:
+        inbox.post(Faulted("billing", str(fault), Impact.WORKED_AROUND, _NOTICE_SECONDS))
     if settings.carl.mode != "assist":
         request.warm_up()
     is_debate = settings.carl.mode == "debate"

@@ -6,6 +6,7 @@ from carl_kiosk.config.agents import remote_agents
 from carl_kiosk.config.keeping import history_host, kept
 from carl_kiosk.config.loopback import is_loopback
 from carl_kiosk.config.settings import STAGES, Keep, Settings
+from carl_kiosk.engines.billing import held_back
 from carl_kiosk.evidence.online import online_sources
 
 _WHAT = {"hear": "Sound goes", "spot": "The words go", "check": "Questions and claims go"}
@@ -24,6 +25,10 @@ _NAMES = {
 
 
 def privacy_line(settings: Settings) -> str:
+    return " ".join(filter(None, (_kept_and_sent(settings), held_back(settings))))
+
+
+def _kept_and_sent(settings: Settings) -> str:
     keep = kept(settings)
     is_debate = keep is Keep.FACTS and settings.carl.mode == "debate"
     what = "Claims and their ratings are kept" if is_debate else _KEPT[keep]

@@ -7,6 +7,7 @@ from difflib import get_close_matches
 from pathlib import Path
 
 from carl_kiosk import paths
+from carl_kiosk.config.billing import recall_billing
 from carl_kiosk.config.conflicts import conflicts
 from carl_kiosk.config.files import read_env, read_ini, unquoted
 from carl_kiosk.config.kinds import Kind
@@ -64,7 +65,8 @@ def load(
         secrets=secrets, offline=offline, state_dir=state_dir, cache_dir=paths.cache_dir(env)
     )
     winners = {given.key: given for given in layers}
-    return _apply(defaults, winners, list(_misspelt(from_dotenv, dotenv)))
+    settings = _apply(defaults, winners, list(_misspelt(from_dotenv, dotenv)))
+    return replace(settings, billing=recall_billing(settings).billing)
 
 
 def config_path(config: Path | None, environ: Mapping[str, str] = os.environ) -> Path:

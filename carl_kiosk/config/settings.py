@@ -214,6 +214,14 @@ class Log:
     level: Annotated[str, one_of("auto", "debug", "info", "warning", "error")] = "auto"
 
 
+class Billing(StrEnum):
+    """Without billing, Google may train on what a Gemini key sends."""
+
+    UNKNOWN = "unknown"
+    FREE = "free"
+    BILLED = "billed"
+
+
 @dataclass(frozen=True, slots=True)
 class Settings:
     carl: Carl = Carl()
@@ -238,6 +246,8 @@ class Settings:
     secrets: Mapping[str, str] = field(default_factory=dict, repr=False)
     #: Whether no connection may leave the machine.
     offline: bool = False
+    #: What was known of the Gemini key when these were read.
+    billing: Billing = Billing.UNKNOWN
     state_dir: Path = field(default_factory=paths.state_dir)
     cache_dir: Path = field(default_factory=paths.cache_dir)
     #: For each setting that is not at its default, the file, variable or flag that set it.
@@ -248,6 +258,17 @@ class Settings:
 
     def engine(self, stage: str) -> str:
         """The engine that a stage tries first."""
+        is_held_back = stage in self.needing_billing and self.billing is not Billing.BILLED
+        return "local" if is_held_back else self._chosen(stage)
+
+    @property
+    def needing_billing(self) -> tuple[str, ...]:
+        """The stages at which `auto` would send Gemini more than a spotted fact."""
+        # The other modes' checks carry the talk, or passages of the owner's documents.
+        stages = ("hear", "spot") if self.carl.mode == "table" else STAGES
+        return tuple(s for s in stages if self.is_auto(s) and self._chosen(s) == "gemini")
+
+    def _chosen(self, stage: str) -> str:
         if stage == "spot" and self.carl.mode == "assist":
             return "local"  # Nothing is spotted, so nothing is sent to be.
         if not self.is_auto(stage):

@@ -9,6 +9,8 @@ def as_ini(settings: Settings) -> str:
     lines = [f"# CARL_STATE_DIR={settings.state_dir}", f"# CARL_CACHE_DIR={settings.cache_dir}"]
     lines += [f"# {name} is {'set' if name in settings.secrets else 'not set'}" for name in SECRETS]
     lines.append(f"# Engines: {', '.join(f'{each} by {settings.engine(each)}' for each in STAGES)}")
+    if settings.needing_billing:
+        lines.append(f"# The Gemini key, which auto sends talk only if billed: {settings.billing}")
     for section, keys in groupby(dict(schema()), lambda key: key.section):
         lines += ["", f"[{section}]"]
         for key in keys:

@@ -18,6 +18,7 @@ from carl_kiosk.doctor.machine import (
     examine_user,
 )
 from carl_kiosk.doctor.microphones import examine_input, examine_microphones
+from carl_kiosk.doctor.records import examine_billing, examine_spending, examine_vetoes
 from carl_kiosk.doctor.supplies import examine_keys, examine_knowledge, examine_models, is_stocked
 from carl_kiosk.doctor.trial import KEEPS_UP_SECONDS, time_engines
 from carl_kiosk.models import tuning
@@ -58,7 +59,10 @@ def examine(
         "disk": lambda: examine_disk(settings),
         "memory": lambda: [examine_memory(settings, host)],
         "power": lambda: examine_power(host, thorough=thorough),
+        "vetoes": lambda: examine_vetoes(settings),
         "keys": lambda: [examine_keys(settings, host)],
+        "billing": lambda: examine_billing(settings),
+        "spending": lambda: examine_spending(settings),
     }
     if thorough:
         parts["speed"] = lambda: [_examine_speed(settings, host)]
@@ -86,13 +90,13 @@ def _examine_speed(settings: Settings, machine: Machine) -> Finding:
     try:
         timing = time_engines(settings, size)
     except Fault as fault:
-        mend = "Run the set-up again, or give Carl a Gemini key and set [engines] to gemini."
+        mend = "Run the set-up again, or give Carl a Gemini key with billing."
         return Finding("speed", Health.FAILED, str(fault), mend)
     text = f"With whisper-{size}, {timing}."
     if timing.keeps_up:
         return Finding("speed", Health.OK, text)
     if size == "tiny":
-        mend = "Only a faster computer or a Gemini key will help."
+        mend = "Only a faster computer or a Gemini key with billing will help."
     else:
         mend = "Run `carl setup --tune`, with [local] whisper at auto."
     return Finding("speed", Health.NOTE, f"{text} Over {KEEPS_UP_SECONDS} s, Carl lags.", mend)

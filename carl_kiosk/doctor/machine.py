@@ -126,7 +126,7 @@ def examine_memory(settings: Settings, machine: Machine) -> Finding:
         "memory",
         Health.FAILED if in_use else Health.NOTE,
         f"{text}, and the local engines need 2 GB.",
-        "Use a larger Pi, or give Carl a Gemini key and set [engines] to gemini.",
+        "Use a larger Pi, or give Carl a Gemini key with billing and set [engines] to gemini.",
     )
 
 

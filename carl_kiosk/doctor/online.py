@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from dataclasses import replace
 from functools import partial
 from threading import Event
 
@@ -15,11 +16,15 @@ from carl_kiosk.core.facts import Fact, Outcome, Talk
 from carl_kiosk.core.talk import Utterance
 from carl_kiosk.doctor.finding import Finding, Health
 from carl_kiosk.doctor.history import examine_history_server
+from carl_kiosk.doctor.records import examine_billing
 from carl_kiosk.doctor.samples import QUESTION, spoken_question
+from carl_kiosk.engines.billing import probe
 from carl_kiosk.engines.cloud import CloudEngines
 from carl_kiosk.engines.local import LocalEngines
 from carl_kiosk.evidence import Evidence, Query
 from carl_kiosk.evidence.online import online_sources
+from carl_kiosk.services.budget import Budget
+from carl_kiosk.services.gemini.prices import BudgetMeter
 from carl_kiosk.services.outage import Cause, Outage
 from carl_kiosk.terminal import tell
 
@@ -32,7 +37,8 @@ _MENDS = {
     Cause.BAD_KEY: "Put a working key in .env. Gemini's come from aistudio.google.com/apikey.",
     Cause.MINUTE_QUOTA: "Try again in a minute. If it recurs, lower [gemini] spots_per_minute.",
     Cause.DAY_QUOTA: "It renews at midnight Pacific time.",
-    Cause.QUOTA: "Search needs a project with billing: turn that on for the key's project.",
+    Cause.QUOTA: "Look at the project's credit, spending limit and quotas at aistudio.google.com.",
+    Cause.NO_BILLING: "Turn on billing for the key's project, at aistudio.google.com/apikey.",
     Cause.NO_CREDIT: "Add credit in the service's console.",
     Cause.CAP: "Raise [gemini] daily_cap_dollars, or wait until tomorrow.",
     Cause.UNCOUNTED: "`carl doctor` says where the file is.",
@@ -53,11 +59,14 @@ _SEARCH = Query(("Mars",), ("Mars", "moons"), "How many moons does Mars have?")
 
 
 def examine_services(settings: Settings) -> Iterator[Finding]:
+    if uses_gemini := settings.needing_billing or "gemini" in map(settings.engine, STAGES):
+        settings, finding = _try_billing(settings)
+        yield finding
     stages = [stage for stage in STAGES if settings.engine(stage) != "local"]
     sources = online_sources(settings)
     if history_url(settings):
         yield examine_history_server(settings)
-    elif not stages and not sources:
+    elif not (stages or sources or uses_gemini):
         mend = f"To use Gemini, put {GEMINI_KEY}=... in .env and leave [engines] at auto."
         yield Finding("online", Health.FAILED, "Every stage is local: nothing to try.", mend)
         return
@@ -73,17 +82,29 @@ def examine_services(settings: Settings) -> Iterator[Finding]:
         )
 
 
+def _try_billing(settings: Settings) -> tuple[Settings, Finding]:
+    with closing(Budget(settings.state_dir, settings.gemini.daily_cap_dollars)) as budget:
+        try:
+            settings = replace(settings, billing=probe(settings, BudgetMeter(budget)))
+        except Fault as fault:
+            return settings, _failure("billing", "gemini", fault)
+    return settings, next(examine_billing(settings))
+
+
 def _try(stage: str, engine: str, trial: Callable[[], str]) -> Finding:
     began = time.monotonic()
     try:
         result = trial()
-    except Outage as outage:
-        mend = _ENGINE_MENDS.get((engine, outage.cause), _MENDS[outage.cause])
-        return Finding(stage, Health.FAILED, str(outage), mend.format(engine=engine))
     except Fault as fault:
-        mend = "Run this again with CARL_LOG_LEVEL=debug to see the exchange."
-        return Finding(stage, Health.FAILED, str(fault), mend)
+        return _failure(stage, engine, fault)
     return Finding(stage, Health.OK, f"{engine} {result} in {time.monotonic() - began:.1f} s")
+
+
+def _failure(part: str, engine: str, fault: Fault) -> Finding:
+    mend = "Run this again with CARL_LOG_LEVEL=debug to see the exchange."
+    if isinstance(fault, Outage):
+        mend = _ENGINE_MENDS.get((engine, fault.cause), _MENDS[fault.cause])
+    return Finding(part, Health.FAILED, str(fault), mend.format(engine=engine))
 
 
 def _try_source(name: str, source: Evidence, wait_seconds: float) -> Finding:

@@ -64,7 +64,7 @@ def examine_keys(settings: Settings, machine: Machine) -> Finding:
     if _holds_something(machine, "etc/carl/api-key"):
         mend = "Run `sudo carl doctor` to see what the service sees."
         return Finding("keys", Health.NOTE, "The service has a key, and this run has none.", mend)
-    mend = f"Carl needs none. To use Gemini, put {GEMINI_KEY}=... in .env."
+    mend = f"Carl needs none. For Gemini, put a key with billing in .env as {GEMINI_KEY}."
     return Finding("keys", Health.OK, "None is set.", mend)
 
 

@@ -10,6 +10,7 @@ from carl_kiosk.check.assist import Search
 from carl_kiosk.config.settings import DEEPGRAM_KEY, GEMINI_KEY, OPENAI_KEY, Settings
 from carl_kiosk.core.errors import Mistake
 from carl_kiosk.core.events import Event
+from carl_kiosk.engines.billing import RememberedTier, TalkMeter
 from carl_kiosk.engines.local import LocalEngines
 from carl_kiosk.hear import Hearer
 from carl_kiosk.prompts import Prompts
@@ -52,7 +53,7 @@ class CloudEngines:
         if self._engine("spot", "gemini", "openai") == "openai":
             return ModelSpotter(self._openai(), self._prompts, debate=debate)
         gemini = self._settings.gemini
-        model = self._gemini(gemini.spot_models, tools=False)
+        model = self._gemini("spot", gemini.spot_models, tools=False)
         pace = gemini.spots_per_minute if paced else None
         return ModelSpotter(model, self._prompts, requests_per_minute=pace, debate=debate)
 
@@ -62,7 +63,7 @@ class CloudEngines:
         engine = self._settings.engine("check")
         # Google's search has no allow-list, and its terms forbid broadcasting.
         if engine == "gemini" and self._settings.carl.mode != "debate":
-            model = self._gemini(self._settings.gemini.check_models, tools=True)
+            model = self._gemini("check", self._settings.gemini.check_models, tools=True)
             return ModelChecker(model, self._prompts, "gemini")
 
         from carl_kiosk.check.model.research import Research
@@ -100,7 +101,7 @@ class CloudEngines:
         from carl_kiosk.hear.gemini import GeminiHearer
 
         lineup = Lineup(self._settings.gemini.hear_models)
-        return GeminiHearer(self._account, lineup, languages=self._settings.carl.languages)
+        return GeminiHearer(self._account("hear"), lineup, languages=self._settings.carl.languages)
 
     def _deepgram_hearer(self) -> Hearer:
         from carl_kiosk.hear.deepgram import DeepgramHearer
@@ -110,12 +111,12 @@ class CloudEngines:
         ours = account.Account(server.base_url, key, server.model, self._settings.carl.languages)
         return DeepgramHearer(ours, self._speaker_numbers, self.budget)
 
-    @cached_property
-    def _account(self) -> Account:
-        settings = self._settings
-        return Account(
-            settings.gemini.base_url, settings.secrets[GEMINI_KEY], BudgetMeter(self.budget)
-        )
+    def _account(self, stage: str) -> Account:
+        settings, budget = self._settings, self.budget
+        is_guarded = stage in settings.needing_billing
+        meter = TalkMeter(budget, settings) if is_guarded else BudgetMeter(budget)
+        key = settings.secrets[GEMINI_KEY]
+        return Account(settings.gemini.base_url, key, meter, RememberedTier(settings))
 
     @cached_property
     def _prompts(self) -> Prompts:
@@ -132,12 +133,12 @@ class CloudEngines:
         from carl_kiosk.services.gemini.rest import CHECKING, GeminiModel
 
         lineup = Lineup(self._settings.gemini.check_models)
-        return GeminiModel(self._account, lineup, tools=False, limits=CHECKING)
+        return GeminiModel(self._account("check"), lineup, tools=False, limits=CHECKING)
 
-    def _gemini(self, models: tuple[str, ...], *, tools: bool) -> LanguageModel:
+    def _gemini(self, stage: str, models: tuple[str, ...], *, tools: bool) -> LanguageModel:
         from carl_kiosk.services.gemini.rest import GeminiModel
 
-        return GeminiModel(self._account, Lineup(models), tools=tools)
+        return GeminiModel(self._account(stage), Lineup(models), tools=tools)
 
     def _openai(self) -> LanguageModel:
         from carl_kiosk.services.openai import OpenAIModel, Tariff

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import Protocol
 
 from carl_kiosk.core.commands import Command
-from carl_kiosk.core.events import Faulted, Impact, Mended, Ready
+from carl_kiosk.core.events import Faulted, Impact, Mended, Ready, Reload
 from carl_kiosk.models.memory import LOADER, make_room
 from carl_kiosk.runtime.inbox import Inbox
 
@@ -25,12 +25,15 @@ class Worker(Protocol):
 class Crew:
     def __init__(
         self,
-        hire: Callable[[], Sequence[Worker]],
+        hire: Callable[[], Sequence[Worker] | None],
         inbox: Inbox,
         *,
         endures: tuple[type[Exception], ...],
     ) -> None:
-        """An error that the crew `endures` goes on screen while it tries again."""
+        """An error that the crew `endures` goes on screen while it tries again.
+
+        `hire` gives None if it finds the settings out of date.
+        """
         self._hire = hire
         self._inbox = inbox
         self._endures = endures
@@ -51,11 +54,15 @@ class Crew:
         make_room()
         while not self._closed.is_set():
             try:
-                self._workers = self._hire()
+                workers = self._hire()
             except self._endures as fault:
                 self._inbox.post(Faulted("engines", str(fault), Impact.BLOCKING))
                 self._closed.wait(_RETRY_SECONDS)
             else:
+                if workers is None:
+                    self._inbox.post(Reload())
+                    return
+                self._workers = workers
                 self._inbox.post(Mended("engines"))
                 self._inbox.post(Ready())
                 log.info("ready")

@@ -1,6 +1,7 @@
 """Noticing that the saved settings have changed, whichever process changed them."""
 
 import threading
+from collections.abc import Callable
 from pathlib import Path
 
 from carl_kiosk.config.saved import saved_path
@@ -23,7 +24,11 @@ def stamp(state_dir: Path) -> Stamp:
 
 
 class SettingsWatch:
-    def __init__(self, state_dir: Path, since: Stamp, inbox: Inbox) -> None:
+    def __init__(
+        self, state_dir: Path, since: Stamp, inbox: Inbox, is_outdated: Callable[[], bool]
+    ) -> None:
+        """`is_outdated` speaks for whatever else the settings rest on."""
+        self._is_outdated = is_outdated
         self._closed = threading.Event()
         inbox.spawn("settings", lambda: self._watch(state_dir, since, inbox))
 
@@ -32,6 +37,6 @@ class SettingsWatch:
 
     def _watch(self, state_dir: Path, since: Stamp, inbox: Inbox) -> None:
         while not self._closed.wait(_POLL_SECONDS):
-            if stamp(state_dir) != since:
+            if stamp(state_dir) != since or self._is_outdated():
                 inbox.post(Reload())
                 return

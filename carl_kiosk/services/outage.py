@@ -20,6 +20,7 @@ class Cause(Enum):
     MINUTE_QUOTA = "{service}'s quota for this minute is spent."
     DAY_QUOTA = "{service}'s quota for today is spent."
     QUOTA = "{service} says that a quota is spent, perhaps the one for Google Search."
+    NO_BILLING = "The {service} key is not known to have billing, so it is sent no talk."
     NO_CREDIT = "The credit with {service} is spent: top it up."
     CAP = "Carl has reached today's spending cap, so {service} is not used."
     UNCOUNTED = "Today's spending record is damaged: delete usage.json, or wait until tomorrow."

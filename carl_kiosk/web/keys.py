@@ -1,13 +1,23 @@
 """The keys that the page can take, and the smallest real request that tries each."""
 
+from collections.abc import Callable
 from contextlib import closing
+from dataclasses import replace
 from threading import Event
 
 from carl_kiosk.config.loopback import is_loopback
-from carl_kiosk.config.settings import DEEPGRAM_KEY, GEMINI_KEY, OPENAI_KEY, VECTARA_KEY, Settings
+from carl_kiosk.config.settings import (
+    DEEPGRAM_KEY,
+    GEMINI_KEY,
+    OPENAI_KEY,
+    VECTARA_KEY,
+    Billing,
+    Settings,
+)
 from carl_kiosk.core.errors import Fault
-from carl_kiosk.services.gemini.account import Account, Usage
-from carl_kiosk.services.language import LanguageModel, Prompt
+from carl_kiosk.engines.billing import about_free_key, probe
+from carl_kiosk.services.gemini.account import Usage
+from carl_kiosk.services.language import Prompt
 from carl_kiosk.services.outage import Outage
 
 SERVICES = {
@@ -18,17 +28,18 @@ SERVICES = {
 }
 
 
-def try_key(name: str, key: str, settings: Settings) -> None:
-    """Raises Fault with the reason if the key does not work. Nothing that was said is sent."""
-    address, trial = {
+def try_key(name: str, key: str, settings: Settings) -> str:
+    """What to tell the owner of a key that works. Else raises Fault. No talk is sent."""
+    trials: dict[str, tuple[str, Callable[[str, Settings], str | None]]] = {
         GEMINI_KEY: (settings.gemini.base_url, _gemini),
         DEEPGRAM_KEY: (settings.deepgram.base_url, _deepgram),
         OPENAI_KEY: (settings.openai.base_url, _openai),
         VECTARA_KEY: (settings.online.vectara_url, _vectara),
-    }[name]
+    }
+    address, trial = trials[name]
     if settings.offline and not is_loopback(address):
         raise Fault("Trying a key needs the network, which --offline forbids.")
-    trial(key, settings)
+    return " ".join(filter(None, ("The key works.", trial(key, settings))))
 
 
 class _Unmetered:
@@ -41,12 +52,11 @@ class _Unmetered:
         pass
 
 
-def _gemini(key: str, settings: Settings) -> None:
-    from carl_kiosk.services.gemini.lineup import Lineup
-    from carl_kiosk.services.gemini.rest import GeminiModel
-
-    account = Account(settings.gemini.base_url, key, _Unmetered())
-    _greet(GeminiModel(account, Lineup(settings.gemini.spot_models), tools=False))
+def _gemini(key: str, settings: Settings) -> str:
+    settings = replace(settings, secrets={**settings.secrets, GEMINI_KEY: key})
+    if probe(settings, _Unmetered()) is Billing.BILLED:
+        return "It has billing."
+    return about_free_key(replace(settings, billing=Billing.FREE))
 
 
 def _deepgram(key: str, settings: Settings) -> None:
@@ -70,7 +80,8 @@ def _openai(key: str, settings: Settings) -> None:
 
     if not settings.openai.model:
         raise Fault("Name a model in [openai] model first.")
-    _greet(OpenAIModel(settings.openai.base_url, settings.openai.model, key))
+    model = OpenAIModel(settings.openai.base_url, settings.openai.model, key)
+    list(model.stream(Prompt("Reply with the one word OK.", "Hello."), Event()))
 
 
 def _vectara(key: str, settings: Settings) -> None:
@@ -81,7 +92,3 @@ def _vectara(key: str, settings: Settings) -> None:
         raise Fault("Save the key, and name a corpus in [online] vectara_corpus first.")
     corpus = Vectara(settings.online.vectara_url, settings.online.vectara_corpus, key)
     corpus.search(Query(("Mars",), ("Mars",), "Mars"))
-
-
-def _greet(model: LanguageModel) -> None:
-    list(model.stream(Prompt("Reply with the one word OK.", "Hello."), Event()))

@@ -19,6 +19,7 @@ from google.ai import generativelanguage_v1beta as protos
 from google.genai import types
 from google.protobuf import json_format
 
+from carl_kiosk.services.gemini.probe import PROBE
 from tests.rigs.streaming import (
     DROP,
     Hold,
@@ -61,6 +62,8 @@ class GeminiRest(StreamingServer):
     """`key`, `models` and `lacks` may be changed while it runs.
 
     `lacks` holds what the models refuse, of "googleSearch", "codeExecution" and "thinkingLevel".
+    Unless `billed`, the key is on the free tier, which has no quota for search. Carl's probes for
+    that are answered without a script, and are kept in `probes` instead of `requests`.
     """
 
     event_end = b"\r\n\r\n"
@@ -70,6 +73,14 @@ class GeminiRest(StreamingServer):
         self.key = key
         self.models = set(models)
         self.lacks = set(lacks)
+        self.billed = True
+        self.probes = []
+
+    def answer(self, request):
+        if PROBE.text not in json.dumps(request.body):
+            return super().answer(request)
+        self.probes.append(request)
+        return self.refuse(request) or Reply(self.whole("OK"))
 
     def whole(self, text):
         return [words(text), finish()]
@@ -101,6 +112,8 @@ class GeminiRest(StreamingServer):
         asked = {field.json_name for tool in parsed.tools for field, _ in tool.ListFields()}
         if "googleSearch" in asked & self.lacks:
             return error(400, "Search as tool is not enabled for this model.")
+        if "googleSearch" in asked and not self.billed:
+            return search_quota()
         if "codeExecution" in asked & self.lacks:
             return error(400, "Code execution and search tool is not supported together.")
         return None
@@ -227,8 +240,8 @@ def overloaded():
     return error(503, "The model is overloaded. Please try again later.")
 
 
-def _quota(periods, limit, delay):
-    ids = [{"quotaId": f"GenerateRequests{each}PerProjectPerModel-FreeTier"} for each in periods]
+def _quota(periods, limit, delay, tier=""):
+    ids = [{"quotaId": f"GenerateRequests{each}PerProjectPerModel{tier}"} for each in periods]
     details = [
         {"@type": _RPC + "QuotaFailure", "violations": ids},
         {"@type": _RPC + "RetryInfo", "retryDelay": delay},
@@ -245,9 +258,14 @@ def day_quota():
     return _quota(["PerMinute", "PerDay"], 250, "12s")
 
 
+def free_tier_quota():
+    return _quota(["PerMinute"], 10, "12s", "-FreeTier")
+
+
 def no_allowance():
     return _quota(["PerMinute", "PerDay"], 0, "12s")
 
 
 def search_quota():
+    """It has no details."""
     return error(429, "Resource has been exhausted (e.g. check quota).")

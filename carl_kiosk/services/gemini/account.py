@@ -25,9 +25,22 @@ class Meter(Protocol):
         """Tell after each request, even one that failed half-way. Any thread may call this."""
 
 
+class Tier:
+    """Whether the key has shown itself to be on the free tier. Any thread may use it."""
+
+    _is_free = False
+
+    def is_free(self) -> bool:
+        return self._is_free
+
+    def note_free(self) -> None:
+        self._is_free = True
+
+
 @dataclass(frozen=True, slots=True)
 class Account:
     #: An origin with no path, such as https://generativelanguage.googleapis.com.
     base_url: str
     key: str = field(repr=False)
     meter: Meter
+    tier: Tier = field(default_factory=Tier)

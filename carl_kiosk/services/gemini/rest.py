@@ -11,7 +11,7 @@ from carl_kiosk.core.errors import Fault
 from carl_kiosk.services.gemini import rest_calls
 from carl_kiosk.services.gemini.account import SERVICE, Account, Usage
 from carl_kiosk.services.gemini.lineup import Lineup
-from carl_kiosk.services.gemini.rest_errors import classify
+from carl_kiosk.services.gemini.rest_errors import classify, names_free_tier
 from carl_kiosk.services.gemini.rest_reply import CUT_SHORT, Reading
 from carl_kiosk.services.http import Cancelled, Client, Refusal
 from carl_kiosk.services.http_line import Limits
@@ -33,14 +33,26 @@ class _Extras(Flag):
 
     CODE = auto()
     THINKING = auto()
+    #: It is the key that is refused this, and not the model.
+    SEARCH = auto()
+
+
+_TOOLS = {_Extras.SEARCH: "googleSearch", _Extras.CODE: "codeExecution"}
 
 
 class GeminiModel:
     """A LanguageModel. With `tools` it may search the web and run code."""
 
     def __init__(
-        self, account: Account, lineup: Lineup, *, tools: bool, limits: Limits | None = None
+        self,
+        account: Account,
+        lineup: Lineup,
+        *,
+        tools: bool,
+        limits: Limits | None = None,
+        needs_search: bool = False,
     ) -> None:
+        self._needs_search = needs_search
         self._account = account
         self._lineup = lineup
         self._tools = tools
@@ -68,13 +80,24 @@ class GeminiModel:
     def _ask(self, model: str, prompt: Prompt, cancelled: Event) -> Iterator[Piece]:
         """Ask one model, leaving out one more extra each time that it finds the request invalid."""
         extras = self._extras.get(model, self._usual_extras(model))
+        if self._tools and not self._account.tier.is_free():
+            extras |= _Extras.SEARCH
+        lost_search = False
         while True:
             try:
-                yield from self._request(model, extras, prompt, cancelled)
+                yield from self._request(model, extras, prompt, cancelled, proves_free=lost_search)
                 return
             except Refusal as refusal:
+                if names_free_tier(refusal):
+                    self._account.tier.note_free()
+                if _Extras.SEARCH in extras and classify(refusal).cause is Cause.QUOTA:
+                    log.info("Gemini refused a request with search, as it does to a free key")
+                    if self._needs_search:
+                        raise
+                    extras, lost_search = extras & ~_Extras.SEARCH, True
+                    continue
                 refusal.report(SERVICE, self._account.key, prompt.text)
-                if not (suspect := _suspect(refusal, extras)):
+                if not (suspect := _suspect(refusal, extras & ~_Extras.SEARCH)):
                     raise
                 log.warning("Asking %s again without %s", model, str(suspect.name).lower())
                 extras &= ~suspect
@@ -86,8 +109,9 @@ class GeminiModel:
         return _Extras(0) if "lite" in model else _Extras.THINKING
 
     def _request(
-        self, model: str, extras: _Extras, prompt: Prompt, cancelled: Event
+        self, model: str, extras: _Extras, prompt: Prompt, cancelled: Event, *, proves_free: bool
     ) -> Iterator[Piece]:
+        """With `proves_free`, any answer shows that it was the search which had no quota."""
         if cancelled.is_set():
             raise Cancelled
         self._account.meter.allow()
@@ -97,14 +121,17 @@ class GeminiModel:
         with self._client.post(url, self._body(extras, prompt), cancelled) as reply:
             try:
                 for event in reply.events():
-                    self._extras[model] = extras
+                    self._extras[model] = extras & ~_Extras.SEARCH
+                    if proves_free:
+                        self._account.tier.note_free()
+                        proves_free = False
                     self._raise_late_error(event, prompt)
                     self._remark_on(model, event)
                     yield from reading.pieces(event)
                     if reading.is_whole:
                         reply.mark_whole()
             finally:
-                usage = reading.usage(model, prompt, may_search=self._tools)
+                usage = reading.usage(model, prompt, may_search=_Extras.SEARCH in extras)
                 self._account.meter.add(usage if reply.is_accepted else Usage(model))
         if not reading.is_whole:
             raise Fault(CUT_SHORT)
@@ -131,8 +158,7 @@ class GeminiModel:
             body["systemInstruction"] = {"parts": [{"text": prompt.instructions}]}
         if prompt.functions:
             body |= rest_calls.offer(prompt)
-        elif self._tools:
-            names = ["googleSearch", *(["codeExecution"] if _Extras.CODE in extras else [])]
+        elif names := [name for extra, name in _TOOLS.items() if extra in extras]:
             body["tools"] = [{name: {}} for name in names]
         return body
 

@@ -13,6 +13,7 @@ _MINUTE_SECONDS = 60.0
 #: The wait for a new day when Carl does not know the time.
 _HOUR_SECONDS = 3600.0
 _NO_ALLOWANCE = re.compile(r"\blimit: 0(?!\.?\d)")
+_FREE_TIER = re.compile(r"free_?tier", re.IGNORECASE)
 _ABOUT_KEY = re.compile(r"api[ _]key|CONSUMER_SUSPENDED|SERVICE_DISABLED", re.IGNORECASE)
 
 
@@ -32,11 +33,20 @@ def classify(refusal: Refusal) -> Outage:
     return Outage(SERVICE, Cause.REFUSED)
 
 
+def names_free_tier(refusal: Refusal) -> bool:
+    about = " ".join([refusal.message, *_quota_ids(refusal)])
+    return refusal.status == 429 and bool(_FREE_TIER.search(about))
+
+
+def _quota_ids(refusal: Refusal) -> list[str]:
+    details = refusal.error["details"]
+    return [each["quotaId"].text for detail in details for each in detail["violations"]]
+
+
 def _quota(refusal: Refusal) -> Outage:
     if _NO_ALLOWANCE.search(refusal.message):
         return Outage(SERVICE, Cause.NO_MODEL)
-    details = refusal.error["details"]
-    quotas = [each["quotaId"].text for detail in details for each in detail["violations"]]
+    quotas = _quota_ids(refusal)
     # A spent day comes with a delay of seconds too, which is not to be believed.
     if any("PerDay" in quota for quota in quotas) or "per day" in refusal.message.lower():
         return Outage(SERVICE, Cause.DAY_QUOTA, seconds_until_new_day(clock.now()))

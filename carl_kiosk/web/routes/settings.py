@@ -67,10 +67,9 @@ def test_key(name: str) -> Json:
         raise Mistake("There is no key to test: paste one first.")
     try:
         with waiting():
-            keys.try_key(name, key, settings)
+            return {"ok": True, "text": keys.try_key(name, key, settings)}
     except Fault as fault:
         return {"ok": False, "text": str(fault)}
-    return {"ok": True, "text": "The key works."}
 
 
 @routes.get("/microphones")

@@ -11,7 +11,9 @@ export function geminiKey({ keys }) {
   const about = el(
     "p",
     { class: "hint" },
-    "With a key, Carl checks anything, in any language, and the talk goes to Google. Get one from ",
+    "With a key that has billing, Carl checks anything, in any language, and the talk goes to ",
+    "Google. Without billing Google may train on what is sent, so Carl sends only the questions ",
+    "and claims that it spots, and cannot search. Get one from ",
     link("Google AI Studio", "https://aistudio.google.com/apikey"),
     ".",
   );

@@ -127,7 +127,7 @@ const WORDING = {
   },
   "engines.hear": {
     label: "Who hears the talk",
-    hint: "Automatic means Gemini while there is a key that works, and otherwise the device.",
+    hint: "Automatic means Gemini while there is a key with billing, and otherwise the device. Choosing Gemini sends the talk even on a free key, where Google may train on it.",
     choices: ENGINES,
     menu: true,
   },
