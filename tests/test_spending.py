@@ -56,6 +56,17 @@ def test_an_openai_server_counts_if_it_has_a_key_and_https(state, tmp_path, is_p
     assert ["spending cap" in fault for fault in faults(done)] == [True] * is_paid
 
 
+def test_embeddings_stop_at_the_cap_and_say_so(state, tmp_path):
+    (terms := tmp_path / "terms.md").write_text("A refund takes ten working days.")
+    with Gemini() as gemini:
+        env = gemini.env | {"CARL_STATE_DIR": str(state), "CARL_GEMINI_DAILY_CAP_DOLLARS": "0"}
+        env |= {"CARL_ASSIST_EMBEDDINGS": "gemini", "CARL_ENGINES_CHECK": "local"}
+        carl("knowledge", "add", terms, env=env)
+        done = carl("ask", "How long does a refund take?", "--mode", "assist", "--json", env=env)
+    assert (gemini.connections, len(only(done.events, "banner"))) == (0, 1)
+    assert "spending cap" in faults(done)[0]
+
+
 def test_a_damaged_record_is_restored_or_else_stops_the_spending_for_that_day(state):
     def ask():
         done = carl("ask", "What is 17 times 3?", "--json", env=env)

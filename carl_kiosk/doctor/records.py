@@ -12,7 +12,7 @@ from carl_kiosk.vetoes import vetoes_trouble
 
 def examine_vetoes(settings: Settings) -> Iterator[Finding]:
     if trouble := vetoes_trouble(settings.state_dir):
-        mend = f"Restore {settings.state_dir / 'vetoes.json'}, or delete it and block words afresh."
+        mend = f"The file is {settings.state_dir / 'vetoes.json'}."
         yield Finding("vetoes", Health.FAILED, trouble, mend)
 
 

@@ -18,7 +18,7 @@ from carl_kiosk.config.load import load
 from carl_kiosk.core.errors import Fault, Mistake
 from carl_kiosk.core.facts import Fact, Outcome, Source
 from carl_kiosk.core.talk import Utterance
-from carl_kiosk.engines import Engines
+from carl_kiosk.engines import Engines, billing
 from carl_kiosk.evidence.passage import Passage
 from carl_kiosk.knowledge.finder import Found
 from carl_kiosk.prompts import Prompts
@@ -158,6 +158,8 @@ def test_gemini_gets_no_search_and_is_left_alone_for_as_long_as_it_asks(tmp_path
     with rest.GeminiRest() as gemini:
         gemini.say(rest.minute_quota("1.5s"), "INFO: The call is recorded.")
         settings = settings_in(tmp_path, GEMINI_API_KEY=rest.KEY, CARL_GEMINI_BASE_URL=gemini.url)
+        billing.refresh(settings)
+        settings = billing.as_now_known(settings)
         with closing(Engines(settings, print, lambda _: None)) as engines:
             checker, began = engines.checker(), time.monotonic()
             assert checker.check(fact("Good morning."), Progress()).engine == "local"

@@ -1,4 +1,5 @@
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -7,7 +8,7 @@ from carl_kiosk.check.confidence import CAUTIONS
 from carl_kiosk.config.files import read_ini
 from carl_kiosk.config.load import Given, load
 from carl_kiosk.config.saved import Saved, amend_saved, saved_path
-from carl_kiosk.config.settings import STAGES, Key, schema
+from carl_kiosk.config.settings import STAGES, Billing, Key, schema
 from carl_kiosk.config.show import as_ini
 from carl_kiosk.core.errors import Mistake
 
@@ -112,10 +113,12 @@ def test_the_printed_settings_read_back_the_same():
     assert loaded(as_ini(settings)) == settings
 
 
-def test_auto_is_gemini_only_with_a_key_and_a_network():
+def test_auto_is_gemini_only_with_a_key_that_has_billing_and_a_network():
     assert loaded(dotenv="GEMINI_API_KEY=").engine("hear") == "local"
     settings = loaded("[engines]\nspot = local", "GEMINI_API_KEY = “HIDDEN\u200b” ")
-    assert [settings.engine(stage) for stage in STAGES] == ["gemini", "local", "gemini"]
+    assert [settings.engine(stage) for stage in STAGES] == ["local", "local", "gemini"]
+    billed = replace(settings, billing=Billing.BILLED)
+    assert [billed.engine(stage) for stage in STAGES] == ["gemini", "local", "gemini"]
     assert settings.secrets == {"GEMINI_API_KEY": "HIDDEN"}
     assert "HIDDEN" not in as_ini(settings) + repr(settings)
     assert load(offline=True, environ={}).engine("check") == "local"

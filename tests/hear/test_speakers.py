@@ -1,10 +1,12 @@
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from carl_kiosk.audio.speech import Speech
+from carl_kiosk.config import settings as config
 from carl_kiosk.config.settings import GEMINI_KEY, Gemini, Settings
 from carl_kiosk.core.talk import Utterance
 from carl_kiosk.engines import Engines
@@ -57,6 +59,7 @@ def test_each_speaker_has_a_live_connection_of_their_own(tmp_path):
     with LiveServer() as server:
         gemini = Gemini(base_url=server.url)
         settings = Settings(gemini=gemini, secrets={GEMINI_KEY: KEY}, state_dir=tmp_path)
+        settings = replace(settings, engines=config.Engines(hear="gemini"))
         with closing(Engines(settings, print, print)) as engines, ThreadPoolExecutor() as pool:
             hearer = engines.hearer()
             heard = list(pool.map(said, ["Ann", "Bob"], [0, 1], [[1, 2], [7, 8]]))

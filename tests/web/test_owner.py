@@ -103,7 +103,7 @@ def test_a_key_is_tested_entered_and_cleared_and_never_shown(carl, owner):
         assert owner.post(f"{GEMINI}/test", json={"key": "wrong"}).json()["ok"] is False
         assert owner.put(GEMINI, json={"key": "two words"}).status_code == 400
         entered = owner.put(GEMINI, json={"key": f' "{KEY}"\n'})
-        assert owner.post(f"{GEMINI}/test").json() == {"ok": True, "text": "The key works."}
+        assert owner.post(f"{GEMINI}/test").json()["text"] == "The key works. It has billing."
     assert entered.json()["keys"][0]["set"]
     assert KEY not in entered.text
     assert not owner.delete(GEMINI).json()["keys"][0]["set"]

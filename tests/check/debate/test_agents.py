@@ -155,6 +155,7 @@ def test_gemini_rates_and_answers_without_googles_search(plain):
     with gemini_rest.GeminiRest() as gemini:
         secrets = {config.GEMINI_KEY: gemini_rest.KEY}
         settings = replace(plain, gemini=config.Gemini(base_url=gemini.url), secrets=secrets)
+        settings = replace(settings, engines=config.Engines(check="gemini"))
         engines = Engines(settings, print, lambda _: None)
         checker = engines.checker(live=False)
         gemini.say(gemini_rest.calls(("search_vectara", {"query": asked})), json.dumps(rating))

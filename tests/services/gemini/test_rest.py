@@ -93,8 +93,9 @@ def test_every_part_is_walked_however_the_bytes_are_split(gemini, model, chunked
 def test_grounding_is_gathered_counted_and_kept_out_of_the_plain_log(gemini, model, meter, caplog):
     caplog.set_level(logging.INFO)
     first = grounding(["nasa.gov", "NASA.gov"], ["moons", "moons", ""])
-    gemini.say([first, first, finish(thought_tokens=50), grounding(["esa.int"], ["Phobos"])])
-    _, last = ask(model())
+    ending = finish(text="Two.", thought_tokens=50)
+    gemini.say([first, first, ending, grounding(["esa.int"], ["Phobos"])])
+    _, _, last = ask(model())
     assert isinstance(last, Grounding)
     assert [source.name for source in last.sources] == ["nasa.gov", "esa.int"]
     assert last.queries == ("moons", "Phobos")
@@ -155,7 +156,7 @@ def test_only_stop_is_success(gemini, model, meter, ending, sentence):
 )
 def test_each_outage_has_its_cause_after_one_attempt(gemini, model, reply, cause, retry_seconds):
     gemini.say(reply)
-    outage = failure(model(FLASH, LITE))
+    outage = failure(model(FLASH, LITE, tools=False))
     assert (outage.cause, outage.retry_seconds) == (cause, retry_seconds)
     assert len(gemini.requests) == 1
 
