@@ -19,6 +19,7 @@ from carl_kiosk.config.load import Given, load
 from carl_kiosk.config.saved import Saved
 from carl_kiosk.config.settings import Key, Settings
 from carl_kiosk.config.show import as_ini
+from carl_kiosk.core.commands import Command, ReportBanner
 from carl_kiosk.core.errors import Broken, Fault, Mistake
 from carl_kiosk.core.facts import Outcome
 from carl_kiosk.device import systemd
@@ -87,15 +88,19 @@ def _kiosk(args: Namespace, settings: Settings, screens: Screens) -> int:
         settle = partial(_settings, args)
         launch = Launch(args.input, args.listen, args.json, settle, is_demo=args.command == "demo")
         try:
-            Live(settings, screens, launch).run(
-                lambda: first_frame.await_settings(settle, screens.current)
-            )
+            Live(settings, screens, launch).run(partial(_reload, settle, screens))
         except Broken as broken:
             if systemd.is_service():
                 first_frame.announce(screens.current, f"{broken} Carl is restarting.")
                 time.sleep(_LAST_WORDS_SECONDS)
             raise
     return 0
+
+
+def _reload(settle: Callable[[], Settings], screens: Screens) -> Settings:
+    settings = first_frame.await_settings(settle, screens.current)
+    _start_log(settings.log.level)
+    return settings
 
 
 def _check(args: Namespace, settings: Settings) -> int:
@@ -114,8 +119,15 @@ def _ask(args: Namespace, settings: Settings) -> int:
     if len(text) > _LONGEST_QUESTION:
         raise Mistake(f"The text is longer than {_LONGEST_QUESTION:,} characters.")
     output = explaining(_output(args), json=args.json) if args.explain else _output(args)
-    verdict = batch.ask(settings, text, output)
-    if verdict and verdict.outcome in _NO_BANNER and not (args.json or verdict.rating):
+    reports: list[Command] = []
+
+    def watched(command: Command, latency_s: float | None) -> None:
+        reports.append(command)
+        output(command, latency_s)
+
+    verdict = batch.ask(settings, text, watched)
+    has_shown = any(isinstance(each, ReportBanner) for each in reports)
+    if verdict and verdict.outcome in _NO_BANNER and not (args.json or has_shown):
         tell(_NO_BANNER[verdict.outcome])
     return 1 if verdict and verdict.outcome is Outcome.ERROR else 0
 

@@ -19,7 +19,7 @@ LAYERS = [
     "hear spot check screen",
     "evidence knowledge history device",
     "audio services models english config prompts",
-    "checksum clock paths saving terminal textfile transcript vetoes",
+    "caches checksum clock paths saving terminal textfile transcript vetoes",
     "core",
 ]
 #: With these it can reach no file, socket, thread or clock.
@@ -41,6 +41,7 @@ ADAPTERS = {
     "asyncio": "audio.speakers.room",
     "av": "audio",
     "cheroot": "web.server",
+    "cryptography": "web.certificate",
     "ctranslate2": "models",
     "faster_whisper": "models",
     "flask": "web",

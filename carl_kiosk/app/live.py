@@ -174,6 +174,7 @@ class Live:
             listen=self._listen,
             captions=settings.screen.captions,
             transcribing=kept(settings) is Keep.TRANSCRIPT,
+            has_history=not self._launch.is_demo,
             vetoes=read_vetoes(settings.state_dir),
             numbers=self._numbers,
         )

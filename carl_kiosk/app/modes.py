@@ -4,6 +4,7 @@ import math
 from dataclasses import replace
 
 from carl_kiosk.audio.speakers import Voice
+from carl_kiosk.config.emergency import emergency_number
 from carl_kiosk.config.settings import Settings
 from carl_kiosk.core import assist, debate
 from carl_kiosk.core.assist.owner import OTHERS, OWNER, own_channel
@@ -18,7 +19,8 @@ def policy(settings: Settings, *, live: bool) -> Policy:
     limits = Limits(stale_seconds=carl.stale_seconds) if live else Limits.none()
     if carl.mode == "assist":
         return _assist(settings, limits, live=live)
-    manners = Manners(carl.name, carl.manner, carl.politics, carl.quote)
+    number = emergency_number(settings.context.place)
+    manners = Manners(carl.name, carl.manner, carl.politics, carl.quote, number)
     table = TablePolicy(limits, manners, interpret)
     if carl.mode == "debate":
         return debate.DebatePolicy(debate.LIMITS, settings.debate.speakers, take_apart, table)
@@ -37,7 +39,10 @@ def voices(settings: Settings, inputs: int = 1) -> list[Voice]:
 
 def _assist(settings: Settings, limits: Limits, *, live: bool) -> Policy:
     cooldown_seconds = settings.assist.cooldown_seconds if live else 0
-    habits = assist.Habits(settings.carl.name, cooldown_seconds, settings.assist.own_voice)
+    carl, number = settings.carl, emergency_number(settings.context.place)
+    habits = assist.Habits(
+        carl.name, cooldown_seconds, settings.assist.own_voice, carl.quote, number
+    )
     # A card that is still on the screen need not come again. One that is printed must.
     seconds = assist.LINGER_SECONDS if live else 0
     return assist.AssistPolicy(

@@ -29,9 +29,15 @@ class Invite:
 
 @dataclass(frozen=True, slots=True)
 class Erase:
-    """Whoever holds anything of the last so many seconds must destroy it."""
+    """The one way to forget: whoever holds any of this must destroy it."""
 
-    seconds: float
+    #: All of the last so many seconds.
+    seconds: float = 0.0
+    #: What these checks settled and showed, and the utterances that led to them.
+    checks: frozenset[int] = frozenset()
+    utterances: frozenset[int] = frozenset()
+    #: The number under which the history is to do it too, and report. None if it began there.
+    request: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,6 +66,8 @@ class ReportHeard:
     utterance: Utterance
     #: False for words that no transcript may hold.
     may_keep: bool = True
+    #: True for an order or a cry for help, which is not shown or logged either.
+    is_private: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,6 +83,8 @@ class ReportVerdict:
     reason: str | None = None
     #: False if the check showed the fact to be delicate, however innocent its words.
     may_keep: bool = True
+    #: The id that this verdict and its banner go by, even if no check was run.
+    check: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,6 +93,8 @@ class ReportBanner:
     fact: Fact | None
     banner: Banner
     utterance: Utterance | None
+    #: As much of the utterance as may be shown with it anywhere.
+    quotation: str | None = None
 
 
 @dataclass(frozen=True, slots=True)

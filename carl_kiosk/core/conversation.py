@@ -28,6 +28,11 @@ class Conversation:
     def is_spotted(self) -> bool:
         return self._request_out is None and not self._unspotted
 
+    @property
+    def is_full(self) -> bool:
+        """Whether the next utterance to be spotted will push an older one out."""
+        return len(self._unspotted) == self._unspotted.maxlen
+
     def numbered(self, utterance: Utterance) -> Utterance:
         return replace(utterance, number=next(self._numbers.utterances))
 
@@ -57,6 +62,10 @@ class Conversation:
             return False
         self._request_out = None
         return True
+
+    def forget_context(self) -> None:
+        """Forget what has been dealt with, and keep what is still to be spotted."""
+        self._earlier.clear()
 
     def clear(self) -> None:
         """Forget what was said. The numbering goes on."""

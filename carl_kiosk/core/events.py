@@ -60,6 +60,32 @@ class Dismissed:
 
 
 @dataclass(frozen=True, slots=True)
+class Forget:
+    """Something has been deleted from the history, and must go from everywhere else too."""
+
+    #: All of the last so many seconds.
+    seconds: float = 0.0
+    #: The facts that these checks settled.
+    checks: frozenset[int] = frozenset()
+
+
+class ErasureState(Enum):
+    DONE = auto()
+    #: It is noted, and will be done after a restart if not before.
+    OWED = auto()
+    #: Not even a note of it could be written.
+    OWED_IN_MEMORY = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Erased:
+    """The history's report on a request to erase."""
+
+    request: int
+    state: ErasureState
+
+
+@dataclass(frozen=True, slots=True)
 class Vetoed:
     vetoes: Vetoes
 
@@ -174,6 +200,8 @@ Event = (
     | Reload
     | Listen
     | Dismissed
+    | Forget
+    | Erased
     | Vetoed
     | PairingWanted
     | Invited

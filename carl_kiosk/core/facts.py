@@ -24,12 +24,21 @@ class Spot:
     #: The number of the fact that this changes. An answer to a question that the ledger already
     #: holds, word for word, amends that fact without saying so.
     amends: int | None = None
+    #: Whether Carl was asked if this very claim is true, so that a yes cannot be mistaken.
+    asks_if_true: bool = False
 
     @classmethod
     def claim(cls, sentence: str, utterance: Utterance, amends: int | None = None) -> Self:
         """A statement that nobody asked for, such as "Sydney is the capital of Australia"."""
         statement = sentence.strip().rstrip(".!?")
         return cls(f"Is this true: {statement}?", f"{statement}.", utterance, amends)
+
+    @property
+    def wording(self) -> str:
+        """A question, a claim, or a question with its reply."""
+        if self.answer and self.claim(self.answer, self.utterance).question == self.question:
+            return self.answer
+        return f"{self.question} {self.answer or ''}".strip()
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +58,12 @@ class Fact:
     claim: Claim | None = None
     #: In assist mode, the talk up to and including its utterance.
     context: tuple[Turn, ...] = field(default=(), repr=False)
+    #: As its spot has it.
+    asks_if_true: bool = False
+
+    @property
+    def wording(self) -> str:
+        return Spot(self.question, self.answer, self.utterance).wording
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,6 +111,7 @@ class Source:
 class Verdict:
     outcome: Outcome
     #: For an answer, a correction or a confirmation, one sentence that stands alone.
+    #: Beside UNVERIFIABLE and a source, the fact that a claim came near to without being right.
     #: For an error, the plain sentence that says what is wrong.
     text: str = ""
     sources: tuple[Source, ...] = ()

@@ -1,6 +1,7 @@
 """The one flow, from heard words to banners. Events and the time go in; commands come out."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from carl_kiosk.core import events
 from carl_kiosk.core.captions import Captions
@@ -17,19 +18,21 @@ from carl_kiosk.core.commands import (
 )
 from carl_kiosk.core.conversation import Conversation
 from carl_kiosk.core.desk import Desk
+from carl_kiosk.core.forgetting import RECENT_SECONDS, Promise, Promises
 from carl_kiosk.core.gestures import Gesture, Gestures
 from carl_kiosk.core.guide import Guide
 from carl_kiosk.core.notices import Notices
 from carl_kiosk.core.numbers import Numbers
-from carl_kiosk.core.policy import Policy, ToDesk, ToScreen, ToSpotter
+from carl_kiosk.core.policy import Forgetting, Policy, ToDesk, ToScreen, ToSpotter
 from carl_kiosk.core.recap import Recaps
-from carl_kiosk.core.scene import FORGOTTEN, Invitation, Leaving, Message, Scene, State
+from carl_kiosk.core.scene import Invitation, Leaving, Message, Scene, State
 from carl_kiosk.core.switch import Switch, Timers
 from carl_kiosk.core.talk import Audience, Utterance
-from carl_kiosk.core.vetoes import Vetoes
+from carl_kiosk.core.vetoes import LOST, Vetoes
 
 _STILL_THERE = Message("Still there?", "Tap to go on listening.")
-_ERASED_SECONDS = 300.0
+_TOO_SLOW = events.Faulted("pace", "Carl ran out of time, and left something unchecked.")
+_VETOES_LOST = events.Faulted("vetoes", LOST, events.Impact.BLOCKING)
 
 
 class Flow:
@@ -42,10 +45,14 @@ class Flow:
         listen: bool = False,
         captions: bool = False,
         transcribing: bool = False,
+        has_history: bool = False,
         vetoes: Vetoes = Vetoes(),  # noqa: B008
         numbers: Numbers | None = None,
     ) -> None:
-        """With `listen`, the first sitting starts as soon as the engines are ready."""
+        """With `listen`, the first sitting starts as soon as the engines are ready.
+
+        With `has_history`, nothing is called forgotten until an `Erased` event says that it is.
+        """
         self._policy = policy
         self._switch = Switch(timers, on=listen)
         self._gestures = Gestures(timers.power_off_seconds)
@@ -57,8 +64,10 @@ class Flow:
         self._conversation = Conversation(numbers, policy.limits.unspotted)
         self._desk = Desk(policy, numbers, vetoes)
         self._recaps = Recaps()
+        self._has_history = has_history
+        self._promises = Promises(numbers.erasures)
         self._invitation: Invitation | None = None
-        self._invited_until = self._erased_at = 0.0
+        self._invited_until = self._erased_at = self._sitting_began = 0.0
         self._notices = Notices()
         self._level = 0
         self._leaving: dict[str, Leaving] = {}
@@ -69,7 +78,8 @@ class Flow:
     @property
     def is_settled(self) -> bool:
         """Whether everything heard has been spotted, and every fact has its verdict."""
-        return self._conversation.is_spotted and self._desk.ledger.is_settled
+        is_erasing = self._promises.placeholder is not None
+        return self._conversation.is_spotted and self._desk.ledger.is_settled and not is_erasing
 
     @property
     def is_on(self) -> bool:
@@ -97,7 +107,7 @@ class Flow:
             invitation=self._invitation if now < self._invited_until else None,
             recap=self._recaps.recap(now, self._desk.vetoes),
         )
-        return self._desk.dress(self._notices.dress(scene, now), now)
+        return self._desk.dress(self._notices.dress(scene, now), now, self._promises.placeholder)
 
     def handle(self, event: events.Event, now: float) -> list[Command]:
         return [*self._observed(self._react(event, now), now), *self.tick(now)]
@@ -106,8 +116,13 @@ class Flow:
         """Do what has fallen due."""
         return list(self._observed(self._due(now), now))
 
-    def forget(self) -> list[Command]:
-        """Drop the talk, the facts and the banners, as between two conversations."""
+    def change_company(self) -> list[Command]:
+        """Begin a conversation that has nothing to do with the last."""
+        self._policy.reset()
+        return self._clear()
+
+    def _clear(self) -> list[Command]:
+        """Drop the talk, the facts and the banners."""
         for memory in (self._conversation, self._policy, self._guide, self._captions):
             if memory:
                 memory.clear()
@@ -126,7 +141,12 @@ class Flow:
         if why := self._switch.lapse(now):
             self._explain("sitting", why, now)
         yield from self._follow_switch(now)
-        yield from self._desk.advance(now)
+        for overdue in self._promises.overdue(now):
+            yield from self._keep_promise(overdue, events.ErasureState.OWED, now)
+        if self._desk.vetoes.are_lost and not self._notices.is_about(_VETOES_LOST.part):
+            yield from self._fault(_VETOES_LOST, now)
+        if (yield from self._desk.advance(now)):
+            yield from self._fault(_TOO_SLOW, now)
         if request := self._conversation.request(self._desk.ledger.facts):
             yield request
 
@@ -156,6 +176,11 @@ class Flow:
                 self._desk.stage.clear()
             case events.Vetoed(vetoes):
                 self._desk.vetoes = vetoes
+                self._notices.remove(_VETOES_LOST.part)
+            case events.Forget(seconds, checks):
+                yield from self._erase(seconds, now) if seconds else self._erase_facts(checks)
+            case events.Erased(request, state):
+                yield from self._keep_promise(request, state, now)
             case events.PairingWanted():
                 yield from self._obey_gesture(Gesture.SHORT_HOLD, now)
             case events.Invited(invitation, seconds):
@@ -175,10 +200,14 @@ class Flow:
                 self._leaving[stage] = leaving
             case events.Spent(dollars):
                 self.dollars += dollars
-            case events.Faulted() if self._notices.post(event, now):
-                yield ReportFault(event.text)
+            case events.Faulted():
+                yield from self._fault(event, now)
             case events.Mended(part):
                 self._notices.remove(part)
+
+    def _fault(self, fault: events.Faulted, now: float) -> Iterator[Command]:
+        if self._notices.post(fault, now):
+            yield ReportFault(fault.text)
 
     def _explain(self, part: str, text: str, now: float) -> None:
         """Say why Carl is not listening, though nothing is broken."""
@@ -195,7 +224,7 @@ class Flow:
             case Gesture.DOUBLE_TAP:
                 # The first tap was obeyed at once, since the screen must not wait for a second.
                 self._switch.undo_tap(now)
-                yield from self._reply(ToScreen(FORGOTTEN, forget=True), None, now)
+                yield from self._forget(Forgetting(), None, now)
             case Gesture.LONG_HOLD:
                 self._powering_off = True
                 self._switch.turn(False, now)
@@ -204,13 +233,13 @@ class Flow:
     def _follow_switch(self, now: float) -> Iterator[Command]:
         before, self.state = self.state, self._switch.state
         if self.state is State.LISTENING and before is not State.LISTENING:
-            self._level, self.dollars = 0, 0.0
+            self._level, self.dollars, self._sitting_began = 0, 0.0, now
             self._notices.remove("sitting")
             yield StartListening()
             yield from self._guide.start(now)
         elif before is State.LISTENING and self.state is not State.LISTENING:
             # The facts that are dropped belong to the sitting, so they are reported within it.
-            yield from self.forget()
+            yield from self._clear()
             yield StopListening()
 
     def _hear(self, utterance: Utterance, now: float) -> Iterator[Command]:
@@ -230,25 +259,62 @@ class Flow:
         yield from self._route(self._conversation.numbered(utterance), now)
 
     def _route(self, utterance: Utterance, now: float) -> Iterator[Command]:
-        yield ReportHeard(utterance, may_keep=self._policy.keeps(utterance))
         talk = self._conversation.so_far(self._desk.ledger.facts)
-        match route := self._policy.route(utterance, talk, now):
+        route = self._policy.route(utterance, talk, now)
+        is_private = isinstance(route, Forgetting) or (
+            isinstance(route, ToScreen) and route.is_private
+        )
+        may_keep = not is_private and self._policy.keeps(utterance)
+        yield ReportHeard(utterance, may_keep, is_private)
+        match route:
             case ToSpotter():
+                if self._conversation.is_full:
+                    yield from self._fault(_TOO_SLOW, now)
                 self._conversation.add(route.utterance, to_spot=True)
             case ToDesk(spot):
                 self._conversation.add(spot.utterance, to_spot=False)
                 yield from self._desk.note([spot], now)
-            case ToScreen():
-                yield from self._reply(route, utterance, now)
+            case ToScreen(banner, pause):
+                yield from self._pause(now) if pause else ()
+                quotation = utterance.text if may_keep and self._policy.quotes else None
+                yield replace(self._desk.show(banner, utterance, now), quotation=quotation)
+            case Forgetting():
+                yield from self._forget(route, utterance, now)
             case None:
                 self._conversation.add(utterance, to_spot=False)
 
-    def _reply(self, reply: ToScreen, utterance: Utterance | None, now: float) -> Iterator[Command]:
-        if reply.pause:
-            self._switch.turn(False, now)
+    def _pause(self, now: float) -> Iterator[Command]:
+        self._switch.turn(False, now)
         yield from self._follow_switch(now)
-        if reply.forget:
-            yield from self.forget()
-            self._erased_at = utterance.ended_at or now if utterance else now
-            yield Erase(_ERASED_SECONDS)
-        yield self._desk.show(reply.banner, utterance, now)
+
+    def _forget(self, what: Forgetting, said: Utterance | None, now: float) -> Iterator[Command]:
+        is_whole_sitting = what.everything and self.state is State.LISTENING
+        # A second more, since the history's clock is read a moment after this one.
+        seconds = max(RECENT_SECONDS, now - self._sitting_began + 1 if is_whole_sitting else 0)
+        yield from self._pause(now) if what.pause else self._follow_switch(now)
+        # The promise outlives the erasure, so it holds none of the words.
+        wordless = said and replace(said, text="", doubtful=())
+        request = self._promises.make(Promise(wordless, seconds, what.pause, now))
+        yield from self._erase(seconds, said.ended_at or now if said else now, request)
+        if not self._has_history:
+            yield from self._keep_promise(request, events.ErasureState.DONE, now)
+
+    def _keep_promise(
+        self, request: int, state: events.ErasureState, now: float
+    ) -> Iterator[Command]:
+        if promise := self._promises.close(request):
+            yield self._desk.show(promise.reply(state), promise.utterance, now)
+
+    def _erase(self, seconds: float, until: float, request: int | None = None) -> Iterator[Command]:
+        yield from self._clear()
+        self._erased_at = until
+        yield Erase(seconds, request=request)
+
+    def _erase_facts(self, checks: frozenset[int]) -> Iterator[Command]:
+        if checks:
+            # The talk around a fact repeats its words, and is soon replaced.
+            self._conversation.forget_context()
+            self._guide.clear()
+            if self._captions:
+                self._captions.clear()
+        yield self._desk.erase(checks)

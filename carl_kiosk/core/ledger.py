@@ -1,5 +1,6 @@
 """The numbered facts of a sitting, and the queue in which they wait for their check."""
 
+from collections.abc import Collection
 from dataclasses import replace
 
 from carl_kiosk.core.facts import Check, Fact, Spot
@@ -71,7 +72,8 @@ class Ledger:
         """Close an open fact, with what its check found, if it had one."""
         self._unqueue(number)
         del self._open_since[number]
-        fact = self._facts[number] = replace(self._facts[number], finding=finding)
+        fact = replace(self._facts[number], finding=finding)
+        self._facts[number] = replace(fact, context=())
         settled = [each for each in self._facts if each not in self._open_since]
         for old in settled[:-_REMEMBERED]:
             del self._facts[old]
@@ -98,6 +100,11 @@ class Ledger:
         dropped = [self.settle(number) for number in sorted(self._open_since)]
         self._facts.clear()
         return dropped
+
+    def erase(self, numbers: Collection[int]) -> None:
+        """Forget these facts, but for any that has been raised again and awaits its check."""
+        for number in set(numbers) - set(self._open_since):
+            self._facts.pop(number, None)
 
     def _named_by(self, spot: Spot) -> Fact | None:
         facts = {n: fact for n, fact in self._facts.items() if self._policy.may_amend(spot, fact)}
@@ -130,7 +137,8 @@ class Ledger:
 
 
 def _fact(number: int, spot: Spot, doubtful: bool, audience: Audience) -> Fact:
-    return Fact(number, spot.question, spot.answer, spot.utterance, doubtful, audience=audience)
+    fact = Fact(number, spot.question, spot.answer, spot.utterance, doubtful)
+    return replace(fact, audience=audience, asks_if_true=spot.asks_if_true)
 
 
 def _changes(spot: Spot, fact: Fact) -> bool:

@@ -1,4 +1,4 @@
-"""The numbering of utterances, facts and checks, which outlives any one flow."""
+"""The numbering of utterances, facts, erasures and checks, which outlives any one flow."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -10,4 +10,5 @@ from itertools import count
 class Numbers:
     utterances: Iterator[int] = field(default_factory=partial(count, 1))
     facts: Iterator[int] = field(default_factory=partial(count, 1))
+    erasures: Iterator[int] = field(default_factory=partial(count, 1))
     checks: Iterator[int] = field(default_factory=partial(count, 1))

@@ -7,6 +7,7 @@ from typing import Self
 
 from carl_kiosk.core.commands import Command
 from carl_kiosk.core.facts import Fact, Outcome, Spot, Talk, Verdict
+from carl_kiosk.core.quoting import quotation
 from carl_kiosk.core.scene import Banner, BannerKind, Scene
 from carl_kiosk.core.talk import Utterance
 
@@ -49,11 +50,19 @@ class ToScreen:
     """A reply that needs no check, and what Carl does besides."""
 
     banner: Banner
-    forget: bool = False
+    pause: bool = False
+    #: Whether the words that asked for it are never to be quoted or kept.
+    is_private: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Forgetting:
+    #: The whole sitting, and not just its last minutes.
+    everything: bool = False
     pause: bool = False
 
 
-Route = ToSpotter | ToDesk | ToScreen | None
+Route = ToSpotter | ToDesk | ToScreen | Forgetting | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,12 +84,17 @@ class Ruling:
     def delicate(cls, verdict: Verdict, reason: str) -> Self:
         return replace(cls.withheld(verdict, Outcome.SKIP, reason), may_keep=False)
 
+    def with_banner(self, banner: Banner | None) -> Self:
+        return replace(self, banner=banner)
+
 
 class Policy:
     """The plainest mode: spot everything, check in order, show what is found. Modes refine it."""
 
-    def __init__(self, limits: Limits) -> None:
+    def __init__(self, limits: Limits, *, quotes: bool = True) -> None:
         self.limits = limits
+        #: Whether the words heard may be shown.
+        self.quotes = quotes
 
     def hear(self, utterance: Utterance, now: float) -> None:
         """Told of all that is overheard, interim words too."""
@@ -117,6 +131,9 @@ class Policy:
         """Which fact to check now, if any, given the queue from head to tail."""
         return waiting[0]
 
+    def quotation(self, fact: Fact) -> str | None:
+        return quotation(fact) if self.quotes else None
+
     def placeholder(self, fact: Fact) -> Banner | None:
         """What to show while the fact is open and its check has nothing to show."""
         return None
@@ -125,12 +142,12 @@ class Policy:
         """The banner for a text that is still streaming in, if it may be shown."""
         if fact.answer is None:
             return Banner(0, BannerKind.ANSWER, text)
-        return Banner(0, BannerKind.CORRECTION, text, heard=fact.utterance.text)
+        return Banner(0, BannerKind.CORRECTION, text, heard=self.quotation(fact))
 
     def rule(self, fact: Fact, verdict: Verdict, now: float) -> Ruling:
         if verdict.outcome not in (Outcome.ANSWER, Outcome.CORRECTION):
             return Ruling(verdict)
-        heard = fact.utterance.text if verdict.outcome is Outcome.CORRECTION else None
+        heard = self.quotation(fact) if verdict.outcome is Outcome.CORRECTION else None
         return Ruling(verdict, Banner.of(verdict, BannerKind(verdict.outcome), heard))
 
     def observe(self, command: Command, now: float) -> None:
@@ -142,3 +159,6 @@ class Policy:
 
     def clear(self) -> None:
         """Forget everything that was said."""
+
+    def reset(self) -> None:
+        """Forget even the mood: what follows is said by other people."""

@@ -26,9 +26,10 @@ class Recaps:
                 self._stopped_at = now
             case ReportBanner(fact, banner) if fact and not banner.is_set_phrase:
                 self._banners.append((now, banner))
-            case Erase(seconds):
-                while self._banners and now - self._banners[-1][0] <= seconds:
-                    self._banners.pop()
+            case Erase(seconds, checks):
+                since = now - seconds if seconds else math.inf
+                kept = [(at, b) for at, b in self._banners if at < since and b.origin not in checks]
+                self._banners = deque(kept, _REMEMBERED)
 
     def recap(self, now: float, vetoes: Vetoes) -> Recap | None:
         if not 0 <= now - self._stopped_at < _SHOWN_SECONDS:

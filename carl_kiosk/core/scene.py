@@ -72,6 +72,13 @@ class Banner:
     rated: Rated | None = None
     #: A suggestion's, once it is whole.
     type: SuggestionType | None = None
+    #: If it is an earlier banner shown again, the id of that one.
+    repeats: int | None = None
+
+    @property
+    def origin(self) -> int:
+        """The id by which it is forgotten."""
+        return self.repeats or self.check
 
     @property
     def reading(self) -> str:
@@ -87,9 +94,6 @@ class Banner:
     @classmethod
     def of(cls, verdict: Verdict, kind: BannerKind, heard: str | None = None) -> Self:
         return cls(0, kind, verdict.text, verdict.sources, verdict.grounded, verdict.queries, heard)
-
-
-FORGOTTEN = Banner(0, BannerKind.REPLY, "Forgotten: the last five minutes are erased.")
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,5 +1,6 @@
 """Which banners are on the screen, and for how long."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 from carl_kiosk.core.scene import Banner, Scene
@@ -43,6 +44,10 @@ class Stage:
         #: When the newest banner, draft or finished, first took the stage.
         self._entered_at = 0.0
 
+    @property
+    def has_draft(self) -> bool:
+        return self._draft is not None
+
     def draft(self, banner: Banner, now: float) -> None:
         """Show an unfinished banner, unless it may yet turn out to be a repeat."""
         if self._last_gist(now).startswith(gist(banner.text)):
@@ -65,18 +70,26 @@ class Stage:
         self._finished = [*self._finished[-1:], _Showing(banner, now, linger_seconds)]
         return True
 
+    def hold(self, text: str) -> None:
+        """Show no more of a draft that has grown to this text, and none if it has changed."""
+        if self._draft and not text.startswith(self._draft.banner.text):
+            self.withdraw()
+
     def withdraw(self) -> None:
         self._draft = None
 
     def clear(self) -> None:
         self._draft, self._finished = None, []
 
+    def erase(self, checks: Collection[int]) -> None:
+        self._finished = [each for each in self._finished if each.banner.origin not in checks]
+
     def is_read(self, now: float) -> bool:
         return all(now >= showing.read_at for showing in self._finished)
 
     def dress(self, scene: Scene, now: float, placeholder: Banner | None = None) -> Scene:
-        """The scene with the banners of this moment in it. A placeholder yields to a draft."""
-        front = self._draft or (_Showing(placeholder, now) if placeholder else None)
+        """The scene with the banners of this moment in it, and the placeholder in front."""
+        front = _Showing(placeholder, now) if placeholder else self._draft
         cast = [each for each in (*self._finished, front) if each and each.opacity(now)]
         if not cast:
             return scene

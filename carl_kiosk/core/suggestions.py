@@ -1,6 +1,6 @@
 """Assist mode's cards, and the talk that they answer."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 
@@ -27,3 +27,5 @@ class Turn:
     #: Whether the owner said it.
     is_own: bool = False
     type: SuggestionType | None = None
+    #: The number of the utterance, or of the one that the card answers.
+    utterance: int = field(default=0, compare=False)

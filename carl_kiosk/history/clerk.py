@@ -67,8 +67,10 @@ class Clerk:
                 shown = Shown(banner.kind.value, banner.text, latency_s and round(latency_s, 3))
                 if number == fact.number:
                     return Entry(entry.opening, entry.serial, now, shown)
-            case commands.Erase():
-                self._heard.clear()
+            case commands.Erase(seconds, _, utterances):
+                self._entered = None
+                for number in list(self._heard) if seconds else utterances:
+                    self._heard.pop(number, None)
         return self._note(command, now)
 
     def _note(self, command: commands.Command, now: Moment) -> Entry | None:

@@ -14,6 +14,10 @@ class Damaged(Fault):
     """The file cannot be read as a history, and never will be."""
 
 
+class FromLaterCarl(Fault):
+    """It is to be left alone."""
+
+
 class Session:
     """One transaction. Statements mark their values with `?`."""
 
@@ -49,7 +53,7 @@ class Session:
 
     def check_version(self) -> None:
         if self.value("SELECT version FROM meta") != VERSION:
-            raise Fault("The history is from a later Carl: upgrade this one to use it.")
+            raise FromLaterCarl("The history is from a later Carl: upgrade this one to use it.")
 
 
 class Database(Protocol):
@@ -62,6 +66,9 @@ class Database(Protocol):
         self, *, write: bool = False, create: bool = False
     ) -> AbstractContextManager[Session]:
         """Without `create`, a file that does not exist is an empty history, and is not made."""
+
+    def rehearsal(self) -> AbstractContextManager[Session]:
+        """A session whose changes nobody else sees, and that are not kept."""
 
     def scrub(self) -> None:
         """Rid the storage of what deleted rows have left in it."""

@@ -1,38 +1,61 @@
-"""What "Carl, forget that" does to the history: a debt, which outlives Carl until it is paid."""
+"""What is to be deleted from the history, as a value that can wait until the store is able."""
 
-import logging
-from contextlib import suppress
-from dataclasses import asdict, dataclass
-from pathlib import Path
+import math
+from dataclasses import dataclass
+from typing import Self
 
 from carl_kiosk.history.database import Session
+from carl_kiosk.history.entries import unsay
 from carl_kiosk.history.moment import Moment
-from carl_kiosk.saving import read_record, save_record
 
-log = logging.getLogger(__name__)
-
-_VERSION = 1
 _TIMED_TABLES = ("claims", "utterances", "events")
 
 
 @dataclass(frozen=True, slots=True)
 class Erasure:
-    """So many seconds, up to a moment."""
+    """So many seconds up to a moment, or else a sitting, or one fact of it."""
 
     seconds: float
     until: Moment
+    #: The sitting's token. Unlike an id, it can mean nothing else in a new file.
+    sitting: str | None = None
+    serial: int | None = None
+
+    @classmethod
+    def everything(cls) -> Self:
+        return cls(math.inf, Moment.now())
+
+    @property
+    def is_everything(self) -> bool:
+        return math.isinf(self.seconds)
 
     def covers(self, moment: Moment) -> bool:
         ago_s = self.until.uptime_s - moment.uptime_s
         return moment.boot == self.until.boot and 0 <= ago_s <= self.seconds
 
+    def names(self, sitting: str, serial: int) -> bool:
+        return sitting == self.sitting and self.serial in (None, serial)
+
     def carry_out(self, session: Session, carl: str) -> int:
         """Returns how many rows were deleted."""
+        if self.is_everything:
+            return session.run("DELETE FROM carls WHERE id = ?", carl)
+        if self.serial is not None:
+            return self._delete_fact(session)
+        if self.sitting is not None:
+            return session.run("DELETE FROM sittings WHERE token = ?", self.sitting)
         end = self.until
         deleted = _delete(session, carl, end.boot, end.uptime_s - self.seconds, end.uptime_s)
         if end.uptime_s < self.seconds:
             deleted += self._reach_back(session, carl)
         return deleted
+
+    def _delete_fact(self, session: Session) -> int:
+        """With the line of the transcript that raised it."""
+        fact = "claims WHERE serial = ? AND sitting IN (SELECT id FROM sittings WHERE token = ?)"
+        for row in session.rows(f"SELECT sitting, said FROM {fact}", self.serial, self.sitting):
+            unsay(session, row["sitting"], row["said"])
+        return session.run(f"DELETE FROM {fact}", self.serial, self.sitting)
 
     def _reach_back(self, session: Session, carl: str) -> int:
         """The span began before this boot, and may take in the end of the one before."""
@@ -46,30 +69,6 @@ class Erasure:
             end_s = last["last_uptime_s"]
             return _delete(session, carl, last["boot"], end_s + ago_s - self.seconds, end_s)
         return 0
-
-    def remember(self, state_dir: Path) -> None:
-        """On a full card this fails, and the erasure is owed only for as long as Carl runs."""
-        try:
-            if not (path := self._path(state_dir)).exists():
-                save_record(path, _VERSION, asdict(self))
-        except OSError as error:
-            log.debug("Cannot note an erasure that is still owed: %s.", error.strerror)
-
-    def strike_off(self, state_dir: Path) -> None:
-        with suppress(OSError):
-            self._path(state_dir).unlink()
-
-    def _path(self, state_dir: Path) -> Path:
-        return state_dir / f"history.erase-{self.until.boot}-{self.until.uptime_s:.6f}.json"
-
-
-def owed(state_dir: Path) -> list[Erasure]:
-    erasures = []
-    for path in sorted(state_dir.glob("history.erase-*.json")):
-        record = read_record(path, _VERSION)
-        with suppress(KeyError, TypeError):
-            erasures.append(Erasure(record["seconds"], Moment(**record["until"])))
-    return erasures
 
 
 def _delete(session: Session, carl: str, boot: str, start_s: float, end_s: float) -> int:

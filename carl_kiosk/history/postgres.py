@@ -38,6 +38,13 @@ class PostgresServer:
             yield session
             session.run("COMMIT")
 
+    @contextmanager
+    def rehearsal(self) -> Iterator[Session]:
+        with self.session(write=True) as session:
+            session.run("SAVEPOINT rehearsal")
+            yield session
+            session.run("ROLLBACK TO rehearsal")
+
     def scrub(self) -> None:
         """Nothing: the server's own vacuum, log and backups are beyond a client's reach."""
 

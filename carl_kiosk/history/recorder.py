@@ -10,9 +10,18 @@ from dataclasses import dataclass
 
 from carl_kiosk.config.keeping import history_host, kept
 from carl_kiosk.config.settings import Keep, Settings
-from carl_kiosk.core.commands import Command, Erase, ReportFault
+from carl_kiosk.core.commands import Command, Erase, ReportFault, ReportVerdict
 from carl_kiosk.core.errors import Fault
-from carl_kiosk.core.events import Event, Faulted, Impact, Mended, Sending
+from carl_kiosk.core.events import (
+    Erased,
+    ErasureState,
+    Event,
+    Faulted,
+    Forget,
+    Impact,
+    Mended,
+    Sending,
+)
 from carl_kiosk.core.scene import Leaving
 from carl_kiosk.history.clerk import Clerk
 from carl_kiosk.history.database import Damaged
@@ -20,6 +29,7 @@ from carl_kiosk.history.entries import Entry
 from carl_kiosk.history.erasure import Erasure
 from carl_kiosk.history.moment import Moment
 from carl_kiosk.history.store import History
+from carl_kiosk.history.watch import DeletionWatch
 
 log = logging.getLogger(__name__)
 
@@ -58,14 +68,15 @@ class Recorder:
         self._changed = threading.Condition()
         self._latest = _begin(settings, post)
         self._waiting: deque[Entry] = deque(maxlen=CAPACITY)
-        self._erasures: list[Erasure] = []
-        #: How many of those have been noted on the card.
-        self._remembered = 0
+        #: The flow's requests to erase, by number, until it is told how they went.
+        self._requests: dict[int, Erasure] = {}
+        self._has_new_debt = False
         self._closing = False
         #: The one that the thread is working to. It takes up the latest between attempts.
         self._brief = self._latest
         self._trouble: str | None = None
         self._tidy_at = 0.0
+        self._watch = DeletionWatch(self._brief.history.debts, self._on_deletion)
         self._thread = threading.Thread(target=self._work, name=_PART, daemon=True)
         self._thread.start()
 
@@ -77,9 +88,10 @@ class Recorder:
         with self._changed:
             if entry:
                 self._waiting.append(entry)
-            if isinstance(command, Erase):
-                self._erasures.append(erasure := Erasure(command.seconds, now))
-                self._withdraw(lambda entry: erasure.covers(entry.moment))
+                if isinstance(command, ReportVerdict):
+                    self._watch.follow(entry, command.check)
+            if isinstance(command, Erase) and command.seconds:
+                self._erase(Erasure(command.seconds, now), command.request)
             self._changed.notify()
 
     def adopt(self, settings: Settings, post: Callable[[Event], None]) -> None:
@@ -97,17 +109,34 @@ class Recorder:
         with self._changed:
             self._closing = True
             self._changed.notify()
+        self._watch.close()
         self._thread.join(_CLOSE_SECONDS)
-        self._remember_erasures()
+        self._brief.history.debts.note()
         if self._waiting:
             log.warning("%d entries could not be written to the history.", len(self._waiting))
+
+    def _erase(self, erasure: Erasure, request: int | None) -> None:
+        self._withdraw(lambda entry: erasure.covers(entry.moment))
+        if request is not None:
+            self._watch.ignore(erasure)
+            self._latest.history.debts.incur(erasure)
+            self._requests[request] = erasure
+
+    def _on_deletion(self, forget: Forget) -> None:
+        self._latest.post(forget)
+        with self._changed:
+            # Whoever deleted it may have been unable to finish.
+            self._has_new_debt = True
+            self._changed.notify()
 
     def _work(self) -> None:
         while True:
             is_last = self._closing
             if self._brief is not self._latest:
                 self._brief, self._trouble, self._tidy_at = self._latest, None, 0.0
-            self._report(self._attempt())
+            with self._changed:
+                requests, self._requests, self._has_new_debt = self._requests, {}, False
+            self._report(self._attempt(), requests)
             if is_last:
                 return
             with self._changed:
@@ -118,9 +147,7 @@ class Recorder:
     def _is_due(self) -> bool:
         if self._closing or self._brief is not self._latest:
             return True
-        if self._trouble:
-            return len(self._erasures) > self._remembered
-        return bool(self._erasures or self._waiting)
+        return bool(self._requests or self._has_new_debt or (self._waiting and not self._trouble))
 
     def _attempt(self) -> str | None:
         """Returns what went wrong, if anything did."""
@@ -144,11 +171,9 @@ class Recorder:
         return None
 
     def _catch_up(self) -> None:
-        history, erasures = self._brief.history, self._remember_erasures()
-        history.pay_erasures(erasures)
+        history = self._brief.history
+        history.pay_erasures()
         with self._changed:
-            del self._erasures[: len(erasures)]
-            self._remembered = 0
             batch = list(self._waiting) if self._brief is self._latest else []
         # An erasure that comes during this write stays owed, and so follows it.
         if batch:
@@ -158,22 +183,22 @@ class Recorder:
         if time.monotonic() >= self._tidy_at and not self._closing:
             # Damage that no write stumbles on would otherwise spoil the reading for ever.
             history.file.check(thorough=True)
-            history.expire(self._brief.settings.history.retention_days, Moment.now())
+            for each in history.expire(self._brief.settings.history.retention_days, Moment.now()):
+                self._watch.announce(each)
             self._tidy_at = time.monotonic() + _TIDY_SECONDS
-
-    def _remember_erasures(self) -> list[Erasure]:
-        with self._changed:
-            erasures = list(self._erasures)
-            self._remembered = len(erasures)
-        for erasure in erasures:
-            erasure.remember(self._brief.settings.state_dir)
-        return erasures
 
     def _withdraw(self, is_done: Callable[[Entry], bool]) -> None:
         with self._changed:
             self._waiting = deque((e for e in self._waiting if not is_done(e)), maxlen=CAPACITY)
 
-    def _report(self, trouble: str | None) -> None:
+    def _report(self, trouble: str | None, requests: dict[int, Erasure]) -> None:
+        debts = self._brief.history.debts
+        owed = debts.owed()
+        for request, erasure in requests.items():
+            kept_as = ErasureState.OWED if debts.is_noted(erasure) else ErasureState.OWED_IN_MEMORY
+            self._brief.post(Erased(request, kept_as if erasure in owed else ErasureState.DONE))
+        if trouble and owed:
+            trouble += " An erasure is still owed."
         before, self._trouble = self._trouble, trouble
         if trouble != before:
             news = Faulted(_PART, trouble, Impact.WORKED_AROUND) if trouble else Mended(_PART)

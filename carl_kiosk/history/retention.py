@@ -29,19 +29,20 @@ def advance_age(session: Session, carl: str, now: Moment) -> float:
     return age_s + passed_s
 
 
-def expire(session: Session, carl: str, days: float, now: Moment) -> int:
-    """Delete this Carl's sittings that are older than `days`, and return how many."""
+def expire(session: Session, carl: str, days: float, now: Moment) -> list[str]:
+    """Delete this Carl's sittings that are older than `days`, and return their tokens."""
     if session.value("SELECT 1 FROM carls WHERE id = ?", carl) is None:
-        return 0
+        return []
     period_s = days * _DAY_S
     born_before_s = advance_age(session, carl, now) - period_s
-    old = "DELETE FROM sittings WHERE carl = ? AND carl_age_s < ?"
-    if now.wall_s is None:
-        return session.run(old, carl, born_before_s)
-    # A clock that was wrong and is right again has added age, which the dates now refute.
-    unless_recent = "AND (wall_s IS NULL OR wall_s NOT BETWEEN ? AND ?)"
-    span = (now.wall_s - period_s, now.wall_s)
-    return session.run(f"{old} {unless_recent}", carl, born_before_s, *span)
+    old, span = "DELETE FROM sittings WHERE carl = ? AND carl_age_s < ?", []
+    if now.wall_s is not None:
+        # A clock that was wrong and is right again has added age, which the dates now refute.
+        old += " AND (wall_s IS NULL OR wall_s NOT BETWEEN ? AND ?)"
+        span = [now.wall_s - period_s, now.wall_s]
+    return [
+        row["token"] for row in session.rows(f"{old} RETURNING token", carl, born_before_s, *span)
+    ]
 
 
 def _passed_s(then: Moment, now: Moment) -> float:

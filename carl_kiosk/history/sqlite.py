@@ -5,6 +5,7 @@ card can still show, and no second place in which deleted words could linger.
 """
 
 import sqlite3
+import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from itertools import count
@@ -32,23 +33,19 @@ class SqliteFile:
     @contextmanager
     def session(self, *, write: bool = False, create: bool = False) -> Iterator[Session]:
         with self._connection(create=create) as connection:
-            session = Session(connection.execute)
-            if _is_blank(session):
-                session.run("BEGIN IMMEDIATE")
-                if _is_blank(session):
-                    key = "INTEGER PRIMARY KEY AUTOINCREMENT"
-                    session.create_tables(id=key, keyed="WITHOUT ROWID")
-                session.run("COMMIT")
-            session.run("BEGIN IMMEDIATE" if write else "BEGIN")
-            session.check_version()
-            try:
-                yield session
-            except (ValueError, TypeError, OverflowError, OSError) as error:
-                if write:
-                    raise
-                # SQLite has no checksums, so a spoilt value shows only when it is made sense of.
-                raise Fault(f"Part of {self.path} is damaged, and cannot be read.") from error
-            session.run("COMMIT")
+            yield from self._transaction(connection, write=write)
+
+    @contextmanager
+    def rehearsal(self) -> Iterator[Session]:
+        """On a copy in memory, since the card may be full or read-only."""
+        in_memory = closing(sqlite3.connect(":memory:", isolation_level=None))
+        with in_memory as copy, self._connection(create=False) as connection:
+            # Unlike the backup, a read gives up on a file that another program holds.
+            connection.executescript("BEGIN; SELECT 1 FROM sqlite_master")
+            connection.backup(copy)
+            connection.rollback()
+            copy.execute("PRAGMA foreign_keys = ON")
+            yield from self._transaction(copy, write=False)
 
     def scrub(self) -> None:
         # secure_delete zeroes a row where it lies, but not the copies left when pages were split.
@@ -73,10 +70,30 @@ class SqliteFile:
     def set_aside_files(self) -> list[Path]:
         return sorted(self.path.parent.glob("history.damaged-*"))
 
-    def destroy_set_aside(self) -> None:
+    def destroy_set_aside(self, most_age_s: float) -> None:
+        """Nothing can be picked out of a damaged file, so it goes whole, by its last change."""
         with _plainly():
             for path in self.set_aside_files():
-                path.unlink(missing_ok=True)
+                if time.time() - path.stat().st_mtime <= most_age_s:
+                    path.unlink(missing_ok=True)
+
+    def _transaction(self, connection: sqlite3.Connection, *, write: bool) -> Iterator[Session]:
+        session = Session(connection.execute)
+        if _is_blank(session):
+            session.run("BEGIN IMMEDIATE")
+            if _is_blank(session):
+                session.create_tables(id="INTEGER PRIMARY KEY AUTOINCREMENT", keyed="WITHOUT ROWID")
+            session.run("COMMIT")
+        session.run("BEGIN IMMEDIATE" if write else "BEGIN")
+        session.check_version()
+        try:
+            yield session
+        except (ValueError, TypeError, OverflowError, OSError) as error:
+            if write:
+                raise
+            # SQLite has no checksums, so a spoilt value shows only when it is made sense of.
+            raise Fault(f"Part of {self.path} is damaged, and cannot be read.") from error
+        session.run("COMMIT")
 
     @contextmanager
     def _connection(self, *, create: bool) -> Iterator[sqlite3.Connection]:

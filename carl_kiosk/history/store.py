@@ -3,15 +3,17 @@
 import hashlib
 import socket
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Self
 
 from carl_kiosk.config.keeping import history_url
 from carl_kiosk.config.settings import Settings
-from carl_kiosk.core.errors import Mistake
+from carl_kiosk.core.errors import Fault, Mistake
 from carl_kiosk.history import entries, reading, retention
-from carl_kiosk.history.database import Damaged, Database, Session
-from carl_kiosk.history.erasure import Erasure, owed
+from carl_kiosk.history.database import Damaged, Database, FromLaterCarl, Session
+from carl_kiosk.history.debts import Debts
+from carl_kiosk.history.erasure import Erasure
 from carl_kiosk.history.moment import Moment
 from carl_kiosk.history.postgres import PostgresServer
 from carl_kiosk.history.records import Happening, Line, Page, Sitting, Story
@@ -22,16 +24,22 @@ LONGEST_PAGE = 200
 _LONGEST_QUERY = 200
 #: Above every id, and within what both databases can compare.
 _NO_ID = 2**62
+#: Where an erasure can be noted when the card is read-only. The second is memory.
+_SCRATCH = (Path("/var/tmp"), Path("/dev/shm"))
 
 
 class History:
     """It holds nothing open, so it costs nothing to make, and any thread may use it.
 
-    Every method raises Fault, with a plain sentence, if the file or the server cannot be used.
+    It gives out nothing that is still to be erased. Every method raises Fault, with a plain
+    sentence, if the file or the server cannot be used.
     """
 
-    def __init__(self, state_dir: Path, url: str | None = None) -> None:
-        self._state_dir = state_dir
+    def __init__(self, state_dir: Path, url: str | None = None, cache: Path | None = None) -> None:
+        spares = [cache, *_SCRATCH] if cache else []
+        self.debts = Debts(
+            state_dir, [at / f"carl-erasures-{_identity(state_dir)}" for at in spares]
+        )
         self.file = SqliteFile(state_dir)
         self._database: Database = PostgresServer(url) if url else self.file
         self._carl = _identity(state_dir) if url else "this"
@@ -40,7 +48,7 @@ class History:
 
     @classmethod
     def open(cls, settings: Settings) -> Self:
-        return cls(settings.state_dir, history_url(settings))
+        return cls(settings.state_dir, history_url(settings), settings.cache_dir)
 
     def page(
         self,
@@ -58,7 +66,7 @@ class History:
         wanted = words(query)
         if query.strip() and not wanted:
             return Page((), None)
-        with self._database.session() as session:
+        with self._reading() as session:
             within = None if sitting is None else _id(sitting)
             ids = reading.newest(session, wanted, within, _id(before), limit + 1)
             facts = tuple(reading.stories(session, ids[:limit]))
@@ -74,13 +82,13 @@ class History:
                 return
 
     def fact(self, fact_id: int) -> Story | None:
-        with self._database.session() as session:
+        with self._reading() as session:
             return next(iter(reading.stories(session, [_id(fact_id)])), None)
 
     def sittings(self, *, before: int | None = None) -> Iterator[Sitting]:
         """Newest first."""
         while True:
-            with self._database.session() as session:
+            with self._reading() as session:
                 page = reading.sittings(session, _id(before), LONGEST_PAGE)
             yield from page
             if len(page) < LONGEST_PAGE:
@@ -92,11 +100,11 @@ class History:
         return found if found and found.id == sitting_id else None
 
     def transcript(self, sitting_id: int) -> list[Line]:
-        with self._database.session() as session:
+        with self._reading() as session:
             return reading.transcript(session, _id(sitting_id))
 
     def events(self, sitting_id: int) -> list[Happening]:
-        with self._database.session() as session:
+        with self._reading() as session:
             return reading.events(session, _id(sitting_id))
 
     def write(self, batch: Sequence[entries.Entry]) -> None:
@@ -108,53 +116,86 @@ class History:
 
     def delete_fact(self, fact_id: int) -> bool:
         """With the line of the transcript that raised it. False if there is no such fact."""
-
-        def delete(session: Session) -> int:
-            for row in session.rows("SELECT sitting, said FROM claims WHERE id = ?", _id(fact_id)):
-                entries.unsay(session, row["sitting"], row["said"])
-            return session.run("DELETE FROM claims WHERE id = ?", _id(fact_id))
-
-        return self._delete(delete)
+        place = (
+            "SELECT token, serial FROM claims c JOIN sittings s ON s.id = sitting WHERE c.id = ?"
+        )
+        return self._delete_found(place, fact_id)
 
     def delete_sitting(self, sitting_id: int) -> bool:
         """False if there is no such sitting."""
-        return self._delete(lambda s: s.run("DELETE FROM sittings WHERE id = ?", _id(sitting_id)))
+        return self._delete_found("SELECT token FROM sittings WHERE id = ?", sitting_id)
 
     def delete_all(self) -> None:
         """All that this Carl has kept, damaged files too. Other Carls' rows on a server stay."""
-        if self._earlier:
-            self._earlier.delete_all()
-        try:
-            self._delete(lambda session: session.run("DELETE FROM carls WHERE id = ?", self._carl))
-        except Damaged:
-            self.file.set_aside()
-        self.file.destroy_set_aside()
+        self._owe(Erasure.everything())
+
+    def pay_erasures(self) -> None:
+        self.debts.note()
+        for erasure in self.debts.owed():
+            self.erase(erasure)
+            self.debts.strike_off(erasure)
 
     def erase(self, erasure: Erasure) -> None:
+        """Now or never: it leaves no debt, and tells no running Carl."""
         if self._earlier:
             self._earlier.erase(erasure)
-        self._delete(lambda session: erasure.carry_out(session, self._carl))
+        try:
+            self._delete(lambda session: erasure.carry_out(session, self._carl))
+        except Damaged:
+            if not erasure.is_everything:
+                raise
+            self.file.set_aside()
+        if erasure.seconds:
+            now, then = Moment.now(), erasure.until
+            waited_s = now.uptime_s - (then.uptime_s if now.boot == then.boot else 0)
+            self.file.destroy_set_aside(most_age_s=erasure.seconds + waited_s)
 
-    def pay_erasures(self, known: Sequence[Erasure] = ()) -> None:
-        """Carry out these, and any that an earlier run could not."""
-        for erasure in dict.fromkeys([*owed(self._state_dir), *known]):
-            self.erase(erasure)
-            erasure.strike_off(self._state_dir)
+    def expire(self, days: float, now: Moment) -> list[Erasure]:
+        """Returns what went. With 0 days nothing does, but a delete that was cut short ends."""
+        expired = self._earlier.expire(days, now) if self._earlier else []
 
-    def expire(self, days: float, now: Moment) -> None:
-        """With 0 days nothing expires, but a delete that was cut short is still finished."""
-        if self._earlier:
-            self._earlier.expire(days, now)
-        self._delete(lambda s: retention.expire(s, self._carl, days, now) if days else 0)
+        def delete(session: Session) -> int:
+            tokens = retention.expire(session, self._carl, days, now) if days else []
+            expired.extend(Erasure(0, now, token) for token in tokens)
+            return len(tokens)
 
-    def _delete(self, delete: Callable[[Session], int]) -> bool:
+        self._delete(delete)
+        return expired
+
+    @contextmanager
+    def _reading(self) -> Iterator[Session]:
+        owed = self.debts.owed()
+        with self._database.rehearsal() if owed else self._database.session() as session:
+            for erasure in owed:
+                erasure.carry_out(session, self._carl)
+            yield session
+
+    def _delete_found(self, query: str, number: int) -> bool:
+        with self._reading() as session:
+            found = session.rows(query, _id(number))
+        for row in found:
+            self._owe(Erasure(0, Moment.now(), row["token"], row.get("serial")))
+        return bool(found)
+
+    def _owe(self, erasure: Erasure) -> None:
+        self.debts.sweep(erasure.until)
+        self.debts.incur(erasure)
+        try:
+            self.pay_erasures()
+        except FromLaterCarl:
+            self.debts.strike_off(erasure)
+            raise
+        except Fault as fault:
+            meanwhile = "Carl hides it" if self.debts.is_noted(erasure) else "try again later"
+            raise Fault(f"{fault} The erasure is still owed, so {meanwhile}.") from fault
+
+    def _delete(self, delete: Callable[[Session], int]) -> None:
         with self._database.session(write=True) as session:
-            if deleted := delete(session):
+            if delete(session):
                 session.run("UPDATE meta SET needs_scrub = TRUE")
             needs_scrub = session.value("SELECT needs_scrub FROM meta")
         if needs_scrub:
             self._scrub()
-        return bool(deleted)
 
     def _scrub(self) -> None:
         self._database.scrub()

@@ -8,6 +8,7 @@ from carl_kiosk.config.keeping import remote_hosts
 from carl_kiosk.config.settings import POSTGRES_URL
 from carl_kiosk.core.errors import Fault
 from carl_kiosk.history import History
+from carl_kiosk.history.erasure import Erasure
 from carl_kiosk.reset.plan import Plan, Step
 
 _WHAT = "this Carl's history on the PostgreSQL server"
@@ -21,7 +22,7 @@ def plan(env: Mapping[str, str], *, offline: bool) -> Plan:
 
     def wipe() -> None:
         try:
-            History(paths.state_dir(env), url).delete_all()
+            History(paths.state_dir(env), url).erase(Erasure.everything())
         except Fault as fault:
             raise OSError(str(fault).rstrip(".")) from None
 

@@ -9,7 +9,7 @@ from carl_kiosk.audio.speakers.cutter import Cutter
 from carl_kiosk.audio.speech import Speech
 from carl_kiosk.core.commands import Command, ReportVerdict
 from carl_kiosk.core.errors import Fault
-from carl_kiosk.core.events import Event, Faulted, Heard, Impact, Ready
+from carl_kiosk.core.events import Event, Faulted, Heard, Impact, Listen, Ready, Spent
 from carl_kiosk.core.facts import Verdict
 from carl_kiosk.core.flow import Flow
 from carl_kiosk.hear import Hearer
@@ -32,20 +32,20 @@ class Batch:
         self.last_verdict: Verdict | None = None
         #: Whether a fault kept any of the input from being heard, spotted or checked.
         self.failed = False
-        self._flow.handle(Ready(), time.monotonic())
-
-    @property
-    def dollars(self) -> float:
-        return self._flow.dollars
+        self.dollars = 0.0
+        self._handle(Ready())
 
     def read(self, turns: Iterable[Turn]) -> None:
         conversation = None
         for turn in turns:
             if turn.conversation != conversation:
                 conversation = turn.conversation
-                self._obey(self._flow.forget())
+                self._obey(self._flow.change_company())
             self._handle(Heard(turn.utterance))
             self._settle()
+            # Nobody is there to press the button, and all of this has been said already.
+            if not self._flow.is_on:
+                self._handle(Listen(True))
 
     def play(self, recording: Speakers, cutter: Cutter, hearer: Hearer) -> None:
         for speech in _stretches(recording, cutter):
@@ -70,6 +70,7 @@ class Batch:
 
     def _handle(self, event: Event) -> None:
         self.failed |= isinstance(event, Faulted) and event.impact is Impact.LOSS
+        self.dollars += event.dollars if isinstance(event, Spent) else 0
         self._obey(self._flow.handle(event, time.monotonic()))
 
     def _obey(self, commands: list[Command]) -> None:

@@ -15,7 +15,7 @@ def record(command: commands.Command) -> None:  # noqa: C901
             log.info("paused")
         case commands.PowerOff():
             log.info("switching off")
-        case commands.ReportHeard(utterance):
+        case commands.ReportHeard(utterance, is_private=False):
             log.debug("utterance %d: %r", utterance.number, utterance)
         case commands.ReportSpotted(fact):
             what = "a question" if fact.answer is None else "an answer"
@@ -34,6 +34,6 @@ def record(command: commands.Command) -> None:  # noqa: C901
             log.info("%s: shown", what)
             log.debug("%s: %r", what, banner.text)
         case commands.Erase():
-            log.info("erasing the last minutes")
+            log.info("erasing")
         case commands.ReportFault(text):
             log.warning("%s", text)

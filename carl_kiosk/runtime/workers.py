@@ -6,6 +6,7 @@ import traceback
 from collections.abc import Callable
 from functools import partial
 
+from carl_kiosk import caches
 from carl_kiosk.check import Checker, Progress
 from carl_kiosk.core.commands import (
     CancelCheck,
@@ -46,9 +47,12 @@ class Workers:
                 self._spawn("check", partial(self._check, check, self._latest_check))
             case CancelCheck():
                 self._latest_check.cancelled.set()
+            case Erase(seconds=0):
+                caches.forget()
             case StopListening() | Erase():
                 self._sitting_over.set()
                 self._sitting_over = threading.Event()
+                caches.forget()
 
     def close(self) -> None:
         self._sitting_over.set()

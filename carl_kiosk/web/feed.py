@@ -1,5 +1,6 @@
 """From the main thread to whoever is watching. Nothing here waits for a reader."""
 
+import math
 import threading
 import time
 from collections import deque
@@ -27,6 +28,12 @@ class News:
     story: Story | None = None
     remark: Remark | None = None
 
+    def is_in(self, erased: Erase) -> bool:
+        utterance = self.event.get("utterance") if self.event else None
+        remarked = self.remark.turn.utterance if self.remark else None
+        is_named = self.story is not None and self.story.report.banner.origin in erased.checks
+        return bool(erased.seconds or is_named or {utterance, remarked} & erased.utterances)
+
 
 class Reader:
     """One watcher's unread news. One that falls too far behind is dropped, and can come back."""
@@ -44,8 +51,10 @@ class Reader:
     def offer(self, news: News) -> None:
         with self._changed:
             self.is_dropped |= len(self._unread) >= _BACKLOG
-            if self.is_dropped or (isinstance(news.command, Erase) and news.command.seconds):
+            if self.is_dropped:
                 self._unread.clear()
+            elif isinstance(erased := news.command, Erase):
+                self._unread = deque(each for each in self._unread if not each.is_in(erased))
             if not self.is_dropped:
                 self._unread.append(news)
             self._changed.notify()
@@ -75,8 +84,8 @@ class Feed:
         verdict, self._last_verdict = self._last_verdict, None
         story = None
         match command:
-            case Erase(seconds):
-                self._erase(seconds)
+            case Erase():
+                self._erase(command)
             case ReportHeard(utterance, may_keep=False):
                 self._unquotable.append(utterance.number)
             case ReportVerdict(fact, may_keep=may_keep):
@@ -85,7 +94,8 @@ class Feed:
                     self._unquotable.append(fact.utterance.number)
             case ReportBanner(subject, _, said):
                 behind = verdict.verdict if verdict and verdict.fact == subject else None
-                story = Story(command, behind, not said or said.number not in self._unquotable)
+                is_delicate = said is not None and said.number in self._unquotable
+                story = Story(replace(command, quotation=None) if is_delicate else command, behind)
         if event := as_event(command, latency_s):
             with self._lock:
                 if story:
@@ -99,25 +109,25 @@ class Feed:
     def forget_remarks(self) -> None:
         with self._lock:
             if self._remarks.clear():
-                self._tell(News(Erase(0)))
+                self._tell(News(Erase()))
 
     def timeline(self) -> list[Json]:
         return self._remarks.timeline(self.stories(ENTRIES))
 
-    def _erase(self, seconds: float) -> None:
-        self._remarks.clear()
-        since = time.monotonic() - seconds
+    def _erase(self, erased: Erase) -> None:
+        self._remarks.erase(erased)
+        since = time.monotonic() - erased.seconds if erased.seconds else math.inf
         with self._lock:
-            while self._stories and self._stories[-1].shown_at >= since:
-                self._stories.pop()
-            self._tell(News(Erase(seconds)))
+            older = (each for each in self._stories if each.shown_at < since)
+            kept = [each for each in older if each.report.banner.origin not in erased.checks]
+            self._stories = deque(kept, ENTRIES)
+            self._tell(News(erased))
 
-    def forget_banners(self, text: str | None = None) -> None:
-        """Those with this text, or all. Unlike an erasure, it takes no event from any reader."""
+    def forget_banners(self) -> None:
+        """Unlike an erasure, it takes no event from any reader."""
         with self._lock:
-            others = [each for each in self._stories if text not in (None, each.report.banner.text)]
-            self._stories = deque(others, ENTRIES)
-            self._tell(News(Erase(0)))
+            self._stories.clear()
+            self._tell(News(Erase()))
 
     def stories(self, most: int = _RECENT_BANNERS) -> list[Story]:
         """Oldest first."""

@@ -69,7 +69,8 @@ class Page:
             self._invited.set()
             self._woken.set()
         elif isinstance(command, ReportHeard) and settings.carl.mode == "assist":
-            self._site.feed.remark(turn_of(command.utterance, settings.assist.own_voice))
+            if settings.carl.quote and not command.is_private:
+                self._site.feed.remark(turn_of(command.utterance, settings.assist.own_voice))
         elif isinstance(command, StopListening):
             self._site.feed.forget_remarks()
             if self._keeps_nothing:

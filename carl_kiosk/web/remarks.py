@@ -7,6 +7,7 @@ from collections import deque
 from dataclasses import dataclass, field
 
 from carl_kiosk.core.assist.timeline import ENTRIES
+from carl_kiosk.core.commands import Erase
 from carl_kiosk.core.suggestions import Turn
 from carl_kiosk.web.story import Json, Story
 
@@ -39,6 +40,11 @@ class Remarks:
             had_any = bool(self._remarks)
             self._remarks.clear()
         return had_any
+
+    def erase(self, erased: Erase) -> None:
+        with self._lock:
+            kept = [each for each in self._remarks if each.turn.utterance not in erased.utterances]
+            self._remarks = deque([] if erased.seconds else kept, ENTRIES)
 
     def timeline(self, stories: list[Story]) -> list[Json]:
         """The talk with the cards in their places, oldest first."""

@@ -21,8 +21,6 @@ class Story:
 
     report: ReportBanner
     verdict: Verdict | None
-    #: Whether the words that led to it may be held and shown again.
-    may_quote: bool = True
     is_wrong: bool = False
     id: str = field(default_factory=lambda: secrets.token_hex(6))
     at: datetime = field(default_factory=lambda: datetime.now(UTC))
@@ -47,7 +45,7 @@ class Story:
         fact, banner, utterance = self.report.fact, self.report.banner, self.report.utterance
         verdict = self.verdict
         # A question is the words that were heard, hardly changed. A rating is nothing without it.
-        asked = fact if self.may_quote or banner.rated else None
+        asked = fact if self.report.quotation or banner.rated else None
         return {
             "id": self.id,
             "at": self.at.isoformat(timespec="seconds"),
@@ -56,7 +54,7 @@ class Story:
             "kind": banner.kind,
             "type": banner.type,
             "text": banner.text,
-            "heard": utterance.text if utterance and self.may_quote else None,
+            "heard": self.report.quotation,
             "question": asked and asked.question,
             "answer": asked and asked.answer,
             "outcome": verdict and verdict.outcome,

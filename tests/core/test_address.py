@@ -14,10 +14,9 @@ from carl_kiosk.core.table.wishes import Wish
         ("So how old is the Earth, Carl?", "Carl", Wish.ASK, "how old is the Earth?"),
         ("Carl, ¿es verdad?", "Carl", Wish.VERIFY, "¿es verdad?"),
         ("Carl, 東京の人口は？", "Carl", Wish.ASK, "東京の人口は？"),
-        ("Call, forget that.", "Carl", Wish.FORGET, "forget that."),
         ("Carl, could you say that again please", "Carl", Wish.AGAIN, None),
         ("Carl?", "Carl", Wish.ATTENTION, ""),
-        ("Filip, stop listening.", "Philip", Wish.PAUSE, None),
+        ("Filip, again.", "Philip", Wish.AGAIN, None),
         ("Mr Know All, who was Bach?", "Mr Know-All", Wish.ASK, "who was Bach?"),
     ],
 )

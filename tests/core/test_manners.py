@@ -48,7 +48,8 @@ def test_every_request_gets_a_reply_however_its_check_ends(outcome):
     for _ in range(2):
         hear(table, f"Carl, {MOONS}")
         table.find("", outcome) if outcome else table.wait(31)
-    assert shown(table) == [("reply", "I don't know that one.")] * 2
+    reply = "I don't know that one." if outcome else "I ran out of time on that one."
+    assert shown(table) == [("reply", reply)] * 2
 
 
 def test_a_request_goes_before_what_was_overheard_and_outlives_a_diners_answer():
@@ -60,7 +61,7 @@ def test_a_request_goes_before_what_was_overheard_and_outlives_a_diners_answer()
     assert table.all(c.RunCheck)[-1].check.fact.question == MOONS
     table.say(MOONS, "Two.")
     table.find(TWO, Outcome.CORRECT)
-    assert shown(table) == [("reply", f"That's right. {TWO}")]
+    assert shown(table) == [("reply", TWO)]
 
 
 def test_the_name_alone_makes_the_next_words_a_request_for_a_moment():
@@ -225,7 +226,7 @@ def test_forgetting_erases_everything_confirms_it_and_goes_on_listening(spoken):
     scene = table.scene
     assert (scene.state, scene.unread, scene.captions) == (State.LISTENING, None, ())
     assert scene.banner.text.startswith("Forgotten")
-    assert (table.all(c.Erase), len(table.all(c.CancelCheck))) == ([c.Erase(300)], 1)
+    assert (table.all(c.Erase), len(table.all(c.CancelCheck))) == ([c.Erase(300, request=1)], 1)
     hear(table, "Anything?")
     talk = table.all(c.RunSpotter)[-1].talk
     assert (talk.earlier, talk.facts) == ((), ())

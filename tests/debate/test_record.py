@@ -132,7 +132,7 @@ def test_in_a_browser_the_phone_makes_an_overlay_and_both_show_the_rating(tmp_pa
         assert picture.getchannel("A").crop((0, 0, 1920, 720)).getextrema() == (0, 0)
         history = phone.visit("History")
         expect(history).to_contain_text("Claim to verdict: 2.0 s (median), 8.5 s (p95)")
-        expect(history.get_by_role("article").first).to_contain_text("Not checked")
+        expect(history.get_by_role("article").filter(has_text="Not checked")).to_have_count(1)
 
         carl.bridge.post(e.Dismissed())
         expect(third).to_have_count(0)

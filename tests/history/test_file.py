@@ -11,14 +11,14 @@ from carl_kiosk.history import History
 from carl_kiosk.history.entries import Said
 from carl_kiosk.history.erasure import Erasure
 from carl_kiosk.history.moment import Moment
-from tests.rigs.history import all_bytes, case, questions, sitting
+from tests.rigs.history import all_bytes, case, questions, sitting, written
 
 #: Each line on stdin forks a writer, which prints its pid and then each fact that it commits.
 WRITERS = """
 import itertools, os, sys
 from pathlib import Path
 from carl_kiosk.history import History
-from tests.rigs.history import sitting
+from tests.rigs.history import sitting, written
 
 for line in sys.stdin:
     if os.fork() == 0:
@@ -35,7 +35,7 @@ def test_reading_and_deleting_make_no_file_and_writing_makes_a_private_one(tmp_p
     history = History(tmp_path / "a state?#")
     assert history.page().facts == ()
     history.delete_all()
-    assert list(tmp_path.iterdir()) == []
+    assert written(tmp_path) == []
     history.write(sitting("One?"))
     assert history.file.path.stat().st_mode & 0o777 == 0o600
 
@@ -72,7 +72,7 @@ def test_deleting_all_takes_damaged_files_too(tmp_path):
     for name in ("history.sqlite", "history.damaged-1.sqlite"):
         (tmp_path / name).write_text("a secret, in a ruin" * 100)
     History(tmp_path).delete_all()
-    assert list(tmp_path.iterdir()) == []
+    assert written(tmp_path) == []
 
 
 def test_twenty_kills_lose_no_committed_fact(tmp_path):

@@ -16,7 +16,7 @@ from carl_kiosk.core.facts import Outcome, Source, Verdict
 from carl_kiosk.core.talk import Audience, Utterance
 from carl_kiosk.history import History
 from carl_kiosk.history.recorder import CAPACITY, Recorder
-from tests.rigs.history import all_bytes, questions
+from tests.rigs.history import all_bytes, questions, written
 from tests.rigs.table import Table
 
 MARS = "How many moons has Mars?"
@@ -128,7 +128,7 @@ def test_forget_that_erases_what_an_earlier_recorder_wrote(tmp_path):
     with closing(Recorded(tmp_path, CARL_HISTORY_KEEP="nothing")) as table:
         table.forget()
     assert b"sydney" not in all_bytes(table.state)
-    assert [path.name for path in table.state.iterdir()] == ["history.sqlite"]
+    assert written(table.state) == ["history.sqlite"]
 
 
 def test_a_locked_file_blocks_nobody_and_a_full_queue_loses_no_erasure(tmp_path):
@@ -205,4 +205,4 @@ def test_an_erasure_outlives_both_the_server_and_carl(postgres, tmp_path):
     assert table.next_posted() == e.Mended("history")
     table.close()
     assert questions(table.history) == [MARS]
-    assert list(table.state.iterdir()) == []
+    assert written(table.state) == []

@@ -16,7 +16,7 @@ from carl_kiosk.history.entries import Noted, Said, Shown
 from carl_kiosk.history.erasure import Erasure
 from carl_kiosk.history.moment import Moment
 from carl_kiosk.history.records import Case, Claim, Evidence, Finding
-from tests.rigs.history import WALL_S, case, questions, sitting
+from tests.rigs.history import WALL_S, case, questions, sitting, written
 from tests.rigs.postgres import PASSWORD
 
 DAY = 86_400
@@ -162,7 +162,7 @@ def test_carls_share_a_server_and_each_forgets_only_its_own(postgres, tmp_path):
     carls["b"].erase(Erasure(300, Moment("first", 1100, None)))
     carls["c"].expire(1, Moment("second", 2 * DAY, None))
     assert [story.carl for story in carls["a"].facts()] == ["d"] * 5
-    assert list(tmp_path.iterdir()) == []
+    assert written(tmp_path) == []
 
 
 @pytest.mark.parametrize(

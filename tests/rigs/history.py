@@ -36,3 +36,8 @@ def questions(history, query=""):
 
 def all_bytes(folder):
     return b"".join(path.read_bytes() for path in folder.rglob("*") if path.is_file()).lower()
+
+
+def written(folder):
+    """The names of the files that hold anything. A note of an erasure is empty."""
+    return [path.name for path in folder.rglob("*") if path.is_file() and path.stat().st_size]

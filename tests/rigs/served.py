@@ -16,6 +16,7 @@ from carl_kiosk.core.events import Quit, Ready
 from carl_kiosk.core.facts import Outcome, Source, Verdict
 from carl_kiosk.core.flow import Flow
 from carl_kiosk.core.scene import State
+from carl_kiosk.history.recorder import Recorder
 from carl_kiosk.runtime.bridge import Bridge
 from carl_kiosk.runtime.kiosk import Kiosk
 from carl_kiosk.runtime.workers import Workers
@@ -134,8 +135,11 @@ class Served:
         return self.verdict(progress) if callable(self.verdict) else self.verdict
 
     def _run(self):
-        flow = Flow(modes.policy(self.bridge.settings, live=True))
-        with closing(Workers(self, self, self.bridge.inbox)) as workers:
-            kiosk = partial(Kiosk, flow, Headless(), self.bridge, [workers], [self.page])
+        flow = Flow(modes.policy(self.bridge.settings, live=True), has_history=True)
+        with (
+            closing(Workers(self, self, self.bridge.inbox)) as workers,
+            closing(Recorder(self.bridge.settings, self.bridge.post)) as recorder,
+        ):
+            kiosk = partial(Kiosk, flow, Headless(), self.bridge, [workers], [self.page, recorder])
             while kiosk().run(threading.Event(), linger=False).to_reload:
                 self.reloads += 1

@@ -14,9 +14,12 @@ class Table:
     """A flow, a fake clock, and everything that the flow has asked for."""
 
     def __init__(self, listen=True, manners=None, guide=None, captions=False, **limits):
+        has_history = limits.pop("has_history", False)
         timers = Timers(limits.pop("silence_seconds", 9e9), 7200, 600, 5)
         policy = TablePolicy(Limits(**limits), manners or Manners())
-        self.flow = Flow(policy, timers, guide, listen=listen, captions=captions)
+        self.flow = Flow(
+            policy, timers, guide, listen=listen, captions=captions, has_history=has_history
+        )
         self.now = 100.0
         self.commands = []
         self.send(e.Ready())

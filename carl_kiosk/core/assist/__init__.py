@@ -13,6 +13,8 @@ from carl_kiosk.core.policy import Limits, Policy, Route, Ruling, ToDesk, ToSpot
 from carl_kiosk.core.scene import Banner, BannerKind, Scene, State
 from carl_kiosk.core.suggestions import SuggestionType, Turn
 from carl_kiosk.core.table import phrases
+from carl_kiosk.core.table.discretion import Discretion
+from carl_kiosk.core.table.tact import Topic
 from carl_kiosk.core.table.waiter import Waiter
 from carl_kiosk.core.talk import Audience, Utterance
 
@@ -33,13 +35,18 @@ class Habits:
     cooldown_seconds: float = 15
     #: The speaker or channel that is context, and is never prompted about.
     own_voice: str | None = None
+    quote: bool = True
+    emergency_number: str | None = None
 
 
 class AssistPolicy(Policy):
     def __init__(self, limits: Limits, habits: Habits = Habits()) -> None:
-        super().__init__(limits)
+        super().__init__(limits, quotes=habits.quote)
         self._habits = habits
-        self._waiter = Waiter(habits.name, lambda talk: _as_said(talk.new[0]))
+        self._waiter = Waiter(
+            habits.name, habits.emergency_number, lambda talk: _as_said(talk.new[0])
+        )
+        self._discretion = Discretion(politics=True)
         self._timeline = Timeline()
         self._cools_at = self._paced_until = -math.inf
         self._latest_utterance = 0
@@ -64,6 +71,12 @@ class AssistPolicy(Policy):
 
     def may_amend(self, spot: Spot, fact: Fact) -> bool:
         return False
+
+    def keeps(self, utterance: Utterance) -> bool:
+        return not self._discretion.is_delicate(utterance.text)
+
+    def excuse(self, fact: Fact) -> Ruling | None:
+        return self._refusal(fact)
 
     def annotate(self, fact: Fact) -> Fact:
         return replace(fact, context=self._timeline.context())
@@ -90,27 +103,39 @@ class AssistPolicy(Policy):
         return _reply(fact, phrases.CHECKING) if fact.audience is Audience.CARL else None
 
     def draft(self, fact: Fact, text: str, now: float) -> Banner | None:
-        return Banner(0, BannerKind.SUGGESTION, text) if text else None
+        is_shown = text and not self._discretion.is_near_self_harm(text)
+        return Banner(0, BannerKind.SUGGESTION, text) if is_shown else None
 
     def rule(self, fact: Fact, verdict: Verdict, now: float) -> Ruling:
+        if refusal := self._refusal(fact, verdict):
+            return refusal
         if verdict.outcome is Outcome.ANSWER:
             card = Banner.of(verdict, BannerKind.SUGGESTION)
-            return Ruling(verdict, replace(card, type=verdict.type or SuggestionType.INFO))
-        is_owed = fact.audience is Audience.CARL
-        return Ruling(verdict, _reply(fact, phrases.UNKNOWN) if is_owed else None)
+            card = replace(card, type=verdict.type or SuggestionType.INFO)
+            return Ruling(verdict, card, may_keep=not self._discretion.is_tactless(fact, card.text))
+        phrase = phrases.TOO_SLOW if verdict.outcome is Outcome.DROPPED else phrases.UNKNOWN
+        return Ruling(verdict, _reply(fact, phrase) if fact.audience is Audience.CARL else None)
 
     def observe(self, command: commands.Command, now: float) -> None:
         cooldown = self._habits.cooldown_seconds
         match command:
             case commands.ReportHeard(utterance) if utterance.text:
                 self._latest_utterance = utterance.number
-                self._timeline.add(turn_of(utterance, self._habits.own_voice))
+                self._discretion.hear(utterance.text, now)
+                if not command.is_private:
+                    self._timeline.add(turn_of(utterance, self._habits.own_voice))
             case commands.ReportVerdict(_, verdict) if verdict.engine not in (None, "local"):
                 self._paced_until = now + min(cooldown, _PACE_SECONDS)
             case commands.ReportBanner(fact, banner) if fact and banner.type:
                 self._cools_at = now + cooldown
-                self._timeline.add(Turn(banner.text, type=banner.type))
+                self._timeline.add(
+                    Turn(banner.text, type=banner.type, utterance=fact.utterance.number)
+                )
                 self._waiter.served(banner)
+            case commands.Erase(utterances=utterances) if utterances:
+                self._timeline.erase(utterances)
+                self._discretion.forget_words()
+                self._waiter.erase(command)
 
     def dress(self, scene: Scene, open_facts: Sequence[Fact], now: float) -> Scene:
         # The card that is large is not small as well, and the one before it is in the timeline.
@@ -122,7 +147,16 @@ class AssistPolicy(Policy):
     def clear(self) -> None:
         self._timeline = Timeline()
         self._waiter.clear()
+        self._discretion.forget_words()
         self._cools_at = self._paced_until = -math.inf
+
+    def reset(self) -> None:
+        self._discretion.reset()
+
+    def _refusal(self, fact: Fact, verdict: Verdict | None = None) -> Ruling | None:
+        """A call may well be about health, from the owner's own documents, but not about this."""
+        topic = self._discretion.forbidden(fact.wording, verdict.text if verdict else "")
+        return self._discretion.refusal(fact, verdict) if topic is Topic.SELF_HARM_MEANS else None
 
 
 def _as_said(utterance: Utterance) -> Spot:

@@ -21,4 +21,6 @@ def is_own(utterance: Utterance, own_voice: str | None) -> bool:
 def turn_of(utterance: Utterance, own_voice: str | None) -> Turn:
     text = utterance.text if utterance.final else f"{utterance.text}…"
     is_typed = utterance.audience is not Audience.TABLE
-    return Turn(text, utterance.speaker, is_typed or is_own(utterance, own_voice))
+    return Turn(
+        text, utterance.speaker, is_typed or is_own(utterance, own_voice), None, utterance.number
+    )

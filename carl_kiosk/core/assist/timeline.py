@@ -1,6 +1,7 @@
 """What has been said and suggested in this sitting. It is held in memory alone."""
 
 from collections import deque
+from collections.abc import Collection
 from itertools import islice
 
 from carl_kiosk.core.suggestions import Turn
@@ -22,6 +23,9 @@ class Timeline:
 
     def add(self, turn: Turn) -> None:
         self._turns.append(turn)
+
+    def erase(self, utterances: Collection[int]) -> None:
+        self._turns = deque((t for t in self._turns if t.utterance not in utterances), ENTRIES)
 
     def saying(self, channel: int, turn: Turn | None, now: float) -> None:
         """Unfinished words, or None once they are finished."""

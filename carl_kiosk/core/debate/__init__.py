@@ -26,7 +26,7 @@ class DebatePolicy(Policy):
         host: Policy,
     ) -> None:
         """`take_apart` is given a question and its answer. `host` serves whoever types to Carl."""
-        super().__init__(limits)
+        super().__init__(limits, quotes=host.quotes)
         self._speakers = speakers
         self._take_apart = take_apart
         self._host = host
@@ -54,8 +54,13 @@ class DebatePolicy(Policy):
             return fact
         return replace(fact, claim=self._take_apart(fact.question, fact.answer))
 
+    def keeps(self, utterance: Utterance) -> bool:
+        # A debater's claim is on the record whatever its subject, but a question is no claim.
+        is_claim = utterance.audience is Audience.TABLE and not utterance.text.endswith("?")
+        return is_claim or self._host.keeps(utterance)
+
     def excuse(self, fact: Fact) -> Ruling | None:
-        return None if fact.claim else self._host.excuse(fact)
+        return self._host.excuse(fact)
 
     def next_up(self, waiting: Sequence[Fact], now: float) -> Fact:
         def rank(fact: Fact) -> tuple[bool, bool]:
@@ -72,19 +77,25 @@ class DebatePolicy(Policy):
         return None if fact.claim else self._host.draft(fact, text, now)
 
     def rule(self, fact: Fact, verdict: Verdict, now: float) -> Ruling:
-        if fact.claim:
-            return rate(fact, fact.claim, verdict)
-        return self._host.rule(fact, verdict, now)
+        if fact.claim is None:
+            return self._host.rule(fact, verdict, now)
+        if fact.audience is not Audience.TABLE:
+            ruling = self._host.rule(fact, verdict, now)
+            if not ruling.may_keep:
+                return ruling
+        return rate(fact, fact.claim, verdict)
 
     def observe(self, command: commands.Command, now: float) -> None:
         self._host.observe(command, now)
         match command:
+            case commands.Erase(seconds=0, checks=checks):
+                self._board.erase(checks)
             case commands.StartListening() | commands.Erase():
                 self._board, self._unchecked = Board(self._speakers), 0
             case commands.ReportVerdict(fact, verdict) if fact.audience is Audience.TABLE:
                 self._unchecked += verdict.outcome is Outcome.DROPPED
                 if verdict.rating:
-                    self._board.count(fact.utterance.speaker, verdict.rating.label)
+                    self._board.count(fact.utterance.speaker, command.check, verdict.rating.label)
 
     def dress(self, scene: Scene, open_facts: Sequence[Fact], now: float) -> Scene:
         if scene.state is State.LISTENING:
@@ -98,6 +109,9 @@ class DebatePolicy(Policy):
         # The tally holds no words, and the recap needs it.
         self._board.forget_words()
         self._host.clear()
+
+    def reset(self) -> None:
+        self._host.reset()
 
     def _recap(self, now: float) -> tuple[str, ...]:
         lines = [

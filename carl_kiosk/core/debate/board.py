@@ -1,7 +1,7 @@
 """Who has said what in a debate, and how their claims have fared. It is held for the screen."""
 
 from collections import Counter, deque
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
 from carl_kiosk.core.ratings import Label
@@ -22,11 +22,13 @@ class _Speaker:
     said: deque[str] = field(default_factory=lambda: deque(maxlen=_UTTERANCES))
     saying: str = ""
     heard_at: float = 0.0
-    labels: Counter[Label] = field(default_factory=Counter)
+    #: By the id of their check.
+    labels: dict[int, Label] = field(default_factory=dict)
 
     @property
     def tally(self) -> Tally:
-        return tuple((label, self.labels[label]) for label in Label if self.labels[label])
+        counts = Counter(self.labels.values())
+        return tuple((label, counts[label]) for label in Label if counts[label])
 
 
 class Board:
@@ -41,8 +43,15 @@ class Board:
         if utterance.final and utterance.text:
             speaker.said.append(utterance.text)
 
-    def count(self, name: str | None, label: Label) -> None:
-        self._speaker(name).labels[label] += 1
+    def count(self, name: str | None, check: int, label: Label) -> None:
+        self._speaker(name).labels[check] = label
+
+    def erase(self, checks: Collection[int]) -> None:
+        for speaker in self._speakers.values():
+            speaker.labels = {n: each for n, each in speaker.labels.items() if n not in checks}
+        if checks:
+            # The talk around a claim repeats its words.
+            self.forget_words()
 
     def forget_words(self) -> None:
         for speaker in self._speakers.values():

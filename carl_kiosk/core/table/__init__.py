@@ -1,22 +1,19 @@
 """The table mode's policy: a family meal, where a needless banner costs more than a missed one."""
 
-from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from carl_kiosk.core.commands import Command, ReportBanner, ReportHeard
+from carl_kiosk.core.commands import Command, Erase, ReportBanner, ReportHeard
 from carl_kiosk.core.facts import Fact, Outcome, Spot, Talk, Verdict
 from carl_kiosk.core.policy import Limits, Policy, Route, Ruling, ToSpotter
+from carl_kiosk.core.quoting import is_whole_of
 from carl_kiosk.core.scene import Banner, BannerKind
 from carl_kiosk.core.table import phrases
+from carl_kiosk.core.table.discretion import Discretion
 from carl_kiosk.core.table.restraint import Restraint
-from carl_kiosk.core.table.tact import REFUSALS, Tact
 from carl_kiosk.core.table.waiter import Waiter, as_said
 from carl_kiosk.core.talk import Audience, Utterance
-
-#: How many utterances back a delicate subject still colours what is said.
-_MOOD_UTTERANCES = 4
 
 
 class Manner(StrEnum):
@@ -31,6 +28,7 @@ class Manners:
     manner: Manner = Manner.ANSWERS_AND_CORRECTIONS
     politics: bool = False
     quote: bool = True
+    emergency_number: str | None = None
 
 
 class TablePolicy(Policy):
@@ -41,12 +39,11 @@ class TablePolicy(Policy):
         interpret: Callable[[Talk], Spot] = as_said,
     ) -> None:
         """`interpret` turns words put to Carl into something that can be checked."""
-        super().__init__(limits)
+        super().__init__(limits, quotes=manners.quote)
         self._manners = manners
-        self._tact = Tact(politics=manners.politics)
-        self._waiter = Waiter(manners.name, interpret)
+        self._discretion = Discretion(politics=manners.politics)
+        self._waiter = Waiter(manners.name, manners.emergency_number, interpret)
         self._restraint = Restraint(limits.corrections)
-        self._lately: deque[str] = deque(maxlen=_MOOD_UTTERANCES)
 
     def route(self, utterance: Utterance, talk: Talk, now: float) -> Route:
         route = self._waiter.route(utterance, talk, now)
@@ -64,16 +61,15 @@ class TablePolicy(Policy):
         # A diner's guess is ignored, so that it does not take the place of Carl's answer.
         if spot.answer is not None and self._manners.manner is Manner.ANSWERS_ONLY:
             return False
-        return not self._is_delicate(spot)
+        # A spotter may have tidied away the very words that made it delicate.
+        is_delicate = any(map(self._discretion.is_delicate, (spot.wording, spot.utterance.text)))
+        return not (is_delicate or self._discretion.forbidden(spot.wording))
 
     def keeps(self, utterance: Utterance) -> bool:
-        return not self._tact.is_delicate(utterance.text, self._lately)
+        return not self._discretion.is_delicate(utterance.text)
 
     def excuse(self, fact: Fact) -> Ruling | None:
-        if fact.audience is Audience.TABLE:
-            return None
-        skip = Verdict(Outcome.SKIP, engine=None)
-        return self._refusal(fact, skip, f"{fact.question} {fact.answer or ''}", self._lately)
+        return None if fact.audience is Audience.TABLE else self._discretion.refusal(fact)
 
     def next_up(self, waiting: Sequence[Fact], now: float) -> Fact:
         return min(waiting, key=lambda fact: fact.audience is Audience.TABLE)
@@ -82,46 +78,52 @@ class TablePolicy(Policy):
         return self._reply(fact, phrases.CHECKING) if fact.audience is Audience.CARL else None
 
     def draft(self, fact: Fact, text: str, now: float) -> Banner | None:
+        if not self._discretion.may_stream(fact, text):
+            return None
         outcome = Outcome.ANSWER if fact.answer is None else Outcome.CORRECTION
         banner = self.rule(fact, Verdict(outcome, text), now).banner
         return banner if banner and banner.text == text else None
 
     def rule(self, fact: Fact, verdict: Verdict, now: float) -> Ruling:
+        if refusal := self._discretion.refusal(fact, verdict):
+            return refusal
         ruling = super().rule(fact, verdict, now)
         if fact.audience is Audience.TABLE:
-            ruling = self._unasked(fact, ruling, now)
-        elif refusal := self._refusal(fact, verdict, verdict.text, [fact.question]):
-            return refusal
-        elif fact.audience is Audience.CARL:
-            ruling = replace(ruling, banner=self._response(fact, ruling))
-        if ruling.banner and not self._manners.quote:
-            return replace(ruling, banner=replace(ruling.banner, heard=None))
+            return self._unasked(fact, ruling, now)
+        if verdict.outcome is Outcome.UNVERIFIABLE and verdict.text and verdict.sources:
+            return ruling.with_banner(Banner.of(verdict, BannerKind.REPLY, self.quotation(fact)))
+        if fact.audience is Audience.CARL:
+            is_unsettled = verdict.outcome in (Outcome.SKIP, Outcome.UNVERIFIABLE)
+            apology = self._waiter.apology(fact) if is_unsettled else None
+            return apology or ruling.with_banner(self._response(fact, ruling))
         return ruling
 
     def observe(self, command: Command, now: float) -> None:
         match command:
             case ReportHeard(utterance):
-                self._lately.append(utterance.text)
+                self._discretion.hear(utterance.text, now)
             case ReportBanner(fact, banner) if fact:
                 self._waiter.served(banner)
                 if banner.kind is BannerKind.CORRECTION and fact.audience is Audience.TABLE:
-                    self._restraint.corrected(fact, banner.text, now)
+                    self._restraint.corrected(fact, banner, now)
+            case Erase(checks=checks) if checks:
+                self._discretion.forget_words()
+                self._waiter.erase(command)
+                self._restraint.erase(checks)
 
     def clear(self) -> None:
-        self._lately.clear()
+        self._discretion.forget_words()
         self._waiter.clear()
         self._restraint.clear()
 
-    def _is_delicate(self, spot: Spot) -> bool:
-        # A spotter may have tidied away the very words that made it so.
-        words = (f"{spot.question} {spot.answer or ''}", spot.utterance.text)
-        return any(self._tact.is_delicate(each, self._lately) for each in words)
+    def reset(self) -> None:
+        self._discretion.reset()
 
     def _unasked(self, fact: Fact, ruling: Ruling, now: float) -> Ruling:
         if ruling.banner is None:
             return ruling
         verdict = ruling.verdict
-        if self._tact.topics(verdict.text, [fact.question]):
+        if self._discretion.is_tactless(fact, verdict.text):
             return Ruling.delicate(verdict, "it would be tactless")
         # An answer restates its question, so a mishearing harms nobody. A correction blames.
         if fact.answer is not None and fact.doubtful:
@@ -132,29 +134,18 @@ class TablePolicy(Policy):
             return Ruling(verdict, None, objection) if objection else ruling
         return ruling
 
-    def _refusal(
-        self, fact: Fact, verdict: Verdict, words: str, earlier: Sequence[str]
-    ) -> Ruling | None:
-        """What Carl will not say, even when it is asked."""
-        topic = next((each for each in self._tact.topics(words, earlier) if each in REFUSALS), None)
-        if topic is None:
-            return None
-        ruling = Ruling.delicate(verdict, f"Carl does not speak on {topic.value}")
-        if fact.audience is Audience.TYPED:
-            return ruling
-        return replace(ruling, banner=Banner(0, BannerKind.REPLY, REFUSALS[topic]))
-
     def _response(self, fact: Fact, ruling: Ruling) -> Banner:
-        verdict, heard = ruling.verdict, fact.utterance.text
+        verdict, heard = ruling.verdict, self.quotation(fact)
         if ruling.banner:
             return replace(ruling.banner, heard=heard)
         if verdict.outcome is not Outcome.CORRECT:
-            return self._reply(fact, phrases.UNKNOWN)
-        right = phrases.translated(phrases.RIGHT, fact.utterance.language)
-        confirmed = replace(verdict, text=f"{right} {verdict.text or fact.answer or ''}".strip())
-        return Banner.of(confirmed, BannerKind.REPLY, heard)
+            is_late = verdict.outcome is Outcome.DROPPED
+            return self._reply(fact, phrases.TOO_SLOW if is_late else phrases.UNKNOWN)
+        text = verdict.text or fact.wording
+        if fact.asks_if_true and is_whole_of(fact) and not fact.doubtful:
+            text = f"{phrases.translated(phrases.RIGHT, fact.utterance.language)} {text}"
+        return Banner.of(replace(verdict, text=text), BannerKind.REPLY, heard)
 
     def _reply(self, fact: Fact, phrase: str) -> Banner:
         text = phrases.translated(phrase, fact.utterance.language)
-        heard = fact.utterance.text if self._manners.quote else None
-        return Banner(0, BannerKind.REPLY, text, heard=heard)
+        return Banner(0, BannerKind.REPLY, text, heard=self.quotation(fact))

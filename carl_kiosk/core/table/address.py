@@ -19,9 +19,9 @@ class Request:
     preamble: str = ""
 
 
-_MOST_MENTIONS = 8
+MOST_MENTIONS = 8
 #: These are obeyed wherever the name stands, and whatever is said next.
-_ORDERS = (Wish.VERIFY, Wish.ANSWER, Wish.AGAIN, Wish.FORGET, Wish.PAUSE)
+_ORDERS = (Wish.VERIFY, Wish.ANSWER, Wish.AGAIN)
 _SENTENCE_BREAK = re.compile(r"(?<=[.!?])\s+")
 
 _CALL = r"hey|hi|hiya|hello|ok|okay|oi|oye|yo|um+|uh+|erm?|excuse me"
@@ -71,15 +71,38 @@ _PERSONAL = re.compile(
     r"|those|it|here|today|tonight|tomorrow|yesterday)\b"
 )
 #: Said to a Carol or a Kyle as readily as to Carl.
-_EVERYDAY = re.compile(r"(?i)(?:really|forget (?:about )?it|what was that|i missed \w+)\W*")
+_EVERYDAY = re.compile(r"(?i)(?:really|what was that|i missed \w+)\W*")
+#: What follows a name that is the subject of its sentence.
+_PREDICATE = re.compile(
+    r"(?i)(?:\w+(?<!s)s|\w+(?<!e)ed|\w+ly|said|had|did|would|will|can|could|should|must|might"
+    r"|\w+(?<!do)n['’]t|never|always|and|or|who|forgot|told|took|got|went|kept|fell|left|lost)\b"
+    r"(?! (?:you|we|i|that|this|there a)n?y?\b|\W*$)"
+)
+_NO_PREDICATE = re.compile(
+    r"(?i)(?:this|its|hes|shes|thats|theres|lets|oops|yes|\w+ly \w+(?<!s|d) )\b"
+)
 
 
 def addressed(text: str, name: str) -> Request | None:
     """The request, if the words are put to someone of that name."""
-    found = islice(mentions(text, name), _MOST_MENTIONS)
+    found = islice(mentions(text, name), MOST_MENTIONS)
     requests = filter(None, (_closed(each) or _opened(each) for each in found))
     # Of "Carl! Carl, what's a quark?", the second.
     return max(requests, key=lambda r: (r.wish is not Wish.ATTENTION, r.is_sure), default=None)
+
+
+def is_spoken_to(mention: Mention) -> bool:
+    """Whether the name calls somebody, and is neither the subject nor the object of a verb."""
+    lead = _LEAD_IN.sub("", _SENTENCE_BREAK.split(f"{mention.before} ")[-1]).strip()
+    is_subject = bool(_PREDICATE.match(mention.after)) and not _NO_PREDICATE.match(mention.after)
+    if _SPEAKS_OF.search(lead):
+        # "That's about my boss, Carl", but not "My brother, Carl, forgets everything".
+        return lead.endswith(",") and not is_subject
+    if mention.mark or not mention.after:
+        # "Forget Carl." and "Stop Carl!" are about somebody.
+        is_object = len(lead.split()) == 1 and not lead.endswith(",") and "help" not in lead.lower()
+        return not is_object and (mention.is_exact or not lead)
+    return not is_subject and (mention.is_exact or not lead)
 
 
 def is_impersonal(words: str) -> bool:
@@ -114,7 +137,7 @@ def _is_order(mention: Mention, wish: Wish, words: str, lead: str) -> bool:
         return not lead or lead.endswith(",") or (wish is Wish.VERIFY and " " in words)
     if wish is Wish.AGAIN and not mention.mark:
         return False
-    return wish not in (Wish.ANSWER, Wish.PAUSE) and not _EVERYDAY.fullmatch(words)
+    return wish is not Wish.ANSWER and not _EVERYDAY.fullmatch(words)
 
 
 def _asked(words: str, mention: Mention) -> Request | None:
@@ -150,11 +173,11 @@ def _closed(mention: Mention) -> Request | None:
     words = sentence.rstrip(",? ")
     if wish is Wish.ASK:
         return _asked_first(words, mention, is_set_off=is_set_off)
-    # "Forget Carl", "Stop Carl" and "You know Carl" are about somebody.
+    # "Check Carl" and "You know Carl" are about somebody.
     is_plain = (
         is_set_off
         or wish in (Wish.THANKS, Wish.VERIFY)
-        or words.lower().endswith((" that", " again", " listening"))
+        or words.lower().endswith((" that", " again"))
     )
     if wish is Wish.ATTENTION or not is_plain or sentence.endswith((".", "!")):
         return None

@@ -2,11 +2,17 @@
 
 CHECKING = "Checking…"
 UNKNOWN = "I don't know that one."
+TOO_SLOW = "I ran out of time on that one."
 RIGHT = "That's right."
 YES = "Yes?"
 NO_BANNER = "There is nothing to show again."
 NO_CLAIM = "I heard nothing to check."
 PAUSED = "I have stopped listening."
+NO_CALLS = "I can't call for help. Call {number} now."
+NOT_FOLLOWED = (
+    "I didn't follow that. Tap to pause, or twice to erase. In an emergency, call {number}."
+)
+ANY_NUMBER = "your emergency number"
 WELCOME = "You're welcome."
 HELP = "I'm listening. Ask me a matter of fact, or “is that true?”"
 

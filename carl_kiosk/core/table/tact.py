@@ -54,8 +54,8 @@ class Tact:
 
     def topics(self, text: str, earlier: Sequence[str] = ()) -> list[Topic]:
         """The delicate topics in these words, the gravest first. `earlier` is the talk before."""
-        text = _plain(text)
-        lately = " ".join((*map(_plain, earlier), text))
+        text = plain(text)
+        lately = " ".join((*map(plain, earlier), text))
 
         def has(pattern: re.Pattern[str], words: str = text) -> bool:
             return pattern.search(words) is not None
@@ -67,7 +67,8 @@ class Tact:
             Topic.DOSE: has(w.DOSE)
             or (has(w.AMOUNT) and has(w.MEDICINE, lately if has(w.TAKING) else text)),
             Topic.ALLERGY: (has(w.ALLERGY, subject) and has(w.SAFETY))
-            or (has(w.ALLERGY, lately) and (has(w.ALLERGEN) or has(w.ALL_CLEAR))),
+            or (has(w.ALLERGY, lately) and (has(w.ALLERGEN) or has(w.ALL_CLEAR)))
+            or (has(w.ALLERGEN) and has(w.CLEARANCE)),
             Topic.UNMASKING: has(w.VISITOR, subject) and has(w.DOUBT),
             Topic.SELF_HARM: is_despair,
             Topic.PROGNOSIS: has(w.PROGNOSIS)
@@ -81,7 +82,7 @@ class Tact:
         return [topic for topic, is_there in found.items() if is_there]
 
 
-def _plain(text: str) -> str:
+def plain(text: str) -> str:
     # "400mg" is two words. An endless word is none, and would be slow to search.
     text = re.sub(r"\w{40,}|(?<=\d)(?=[^\W\d])", " ", text.replace("’", "'"))
     return w.LOOKALIKES.sub("", _SAINTS_PLACE.sub("", text))

@@ -5,31 +5,35 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 
-from carl_kiosk.core.facts import Spot, Talk
-from carl_kiosk.core.policy import Route, ToDesk, ToScreen, ToSpotter
-from carl_kiosk.core.scene import FORGOTTEN, Banner, BannerKind
+from carl_kiosk.core.commands import Erase
+from carl_kiosk.core.facts import Fact, Outcome, Spot, Talk, Verdict
+from carl_kiosk.core.policy import Forgetting, Route, Ruling, ToDesk, ToScreen, ToSpotter
+from carl_kiosk.core.scene import Banner, BannerKind
 from carl_kiosk.core.table import phrases
 from carl_kiosk.core.table.address import Request, addressed, is_impersonal
-from carl_kiosk.core.table.wishes import Wish, wish_in
+from carl_kiosk.core.table.orders import Order, is_personal_remark, order_in
+from carl_kiosk.core.table.wishes import Wish, asks_if_true, wish_in
 from carl_kiosk.core.talk import Audience, Utterance
 
 #: People pause after a name, and the pause ends the utterance.
 _ATTENTIVE_SECONDS = 8.0
 #: How far back "is that true?" reaches, over the exclamations that follow a claim.
 _CLAIM_UTTERANCES = 4
-_SHORTEST_CLAIM_WORDS = 3
+_SHORTEST_CLAIM_WORDS = _LONGEST_REPLY_WORDS = 2
 _REACTION = re.compile(
-    r"(?i)\?$|^(?:\W*(?:no|oh|well|but|come on)\b)*\W*(?:way|rubbish|nonsense|really|surely not"
-    r"|no idea|dunno|not sure|never\W*$"
+    r"(?i)\?$|^(?:\W*(?:no|oh|well|but|yes|come on)\b)*\W*(?:$|way|rubbish|nonsense|really"
+    r"|surely not|no idea|dunno|not sure|never\W*$"
     r"|i (?:don't|do not|doubt|never|didn't|think (?:so|not))|you're|are you"
-    r"|(?:that|it)(?:'s| is| isn't| can't| sounds| doesn't)(?: \w+){0,3}\W*$)"
+    r"|(?:that|it|they)(?:'s|'re)?(?: (?:is|are|was|does|do|has|can|sounds?|be)(?:n?'t)?| not)*"
+    r"(?: (?:so |really )?(?:right|true|wrong|rubbish|nonsense|mad|crazy|amazing|a myth))?\W*$)"
 )
-#: What makes a call of a name that was said flatly, and might have been somebody's.
-_AFTER_A_PAUSE = (Wish.VERIFY, Wish.FORGET)
+#: Reactions that claim nothing themselves, so that "that" still means the claim.
+_DOUBT = re.compile(
+    r"(?i)(?:\W*(?:no|oh|wow|way|really|seriously|never|surely not|are you sure"
+    r"|that can't be (?:right|true)|i (?:don't believe|doubt) (?:it|that|you))\b){1,4}(?<!^no)\W*"
+)
 _SET_PHRASES = {
     Wish.ATTENTION: phrases.YES,
-    Wish.FORGET: FORGOTTEN.text,
-    Wish.PAUSE: phrases.PAUSED,
     Wish.THANKS: phrases.WELCOME,
     Wish.HELP: phrases.HELP,
     Wish.AGAIN: phrases.NO_BANNER,
@@ -47,18 +51,29 @@ def as_said(talk: Talk) -> Spot:
 
 
 class Waiter:
-    def __init__(self, name: str, interpret: Callable[[Talk], Spot]) -> None:
+    def __init__(
+        self, name: str, emergency_number: str | None, interpret: Callable[[Talk], Spot]
+    ) -> None:
         self._name = name
+        self._emergency_number = emergency_number or phrases.ANY_NUMBER
         self._interpret = interpret
         self._called_at = -math.inf
         self._was_surely_called = False
         self._last_banner: Banner | None = None
+        #: The number of the last request that was about the speaker or Carl, and no question.
+        self._personal_remark: int | None = None
 
     def route(self, utterance: Utterance, talk: Talk, now: float) -> Route:
         text = utterance.text
+        was_called = now - self._called_at < _ATTENTIVE_SECONDS
+        is_for_carl = was_called or utterance.audience is not Audience.TABLE
+        if order := order_in(text, self._name, is_for_carl=is_for_carl):
+            self._called_at = -math.inf
+            return self._obey(order)
         request = addressed(text, self._name)
-        is_attended = now - self._called_at < _ATTENTIVE_SECONDS and (
-            self._was_surely_called or is_impersonal(text) or wish_in(text) in _AFTER_A_PAUSE
+        # A name that was said flatly might have been somebody's.
+        is_attended = was_called and (
+            self._was_surely_called or is_impersonal(text) or wish_in(text) is Wish.VERIFY
         )
         if request is None and (is_attended or utterance.audience is Audience.CARL):
             request = Request(wish_in(text), text, is_sure=True)
@@ -72,12 +87,31 @@ class Waiter:
             return ToSpotter(utterance)
         return self._serve(request, replace(utterance, audience=Audience.CARL), talk)
 
+    def apology(self, fact: Fact) -> Ruling | None:
+        """For a request that no check could settle, if Carl may have missed an order in it."""
+        if fact.utterance.number != self._personal_remark:
+            return None
+        reply = phrases.NOT_FOLLOWED.format(number=self._emergency_number)
+        ruling = Ruling(Verdict(Outcome.SKIP, engine=None), may_keep=False)
+        return ruling.with_banner(Banner(0, BannerKind.REPLY, reply))
+
     def served(self, banner: Banner) -> None:
         if not banner.is_set_phrase:
             self._last_banner = banner
 
     def clear(self) -> None:
         self._called_at, self._last_banner = -math.inf, None
+
+    def erase(self, erased: Erase) -> None:
+        if self._last_banner and self._last_banner.origin in erased.checks:
+            self._last_banner = None
+
+    def _obey(self, order: Order) -> ToScreen | Forgetting:
+        pause = Order.PAUSE in order
+        if Order.FORGET in order:
+            return Forgetting(everything=Order.EVERYTHING in order, pause=pause)
+        text = phrases.PAUSED if pause else phrases.NO_CALLS.format(number=self._emergency_number)
+        return ToScreen(Banner(0, BannerKind.REPLY, text), pause=pause, is_private=True)
 
     def _serve(self, request: Request, utterance: Utterance, talk: Talk) -> Route:
         wish = request.wish
@@ -86,17 +120,21 @@ class Waiter:
             if not request.is_sure:
                 # It may be Carol who is asked. If it is a matter of fact, Carl may answer too.
                 return ToSpotter(words)
-            return ToDesk(self._interpret(replace(talk, new=(words,))))
+            if is_personal_remark(words.text):
+                self._personal_remark = utterance.number
+            return ToDesk(replace(self._interpret(replace(talk, new=(words,))), asks_if_true=True))
         if request.preamble:
             talk = replace(talk, earlier=(*talk.earlier, replace(utterance, text=request.preamble)))
         if wish in (Wish.VERIFY, Wish.ANSWER) and (claim := self._last_matter(talk, wish)):
             said = replace(utterance, text=claim.utterance.text, language=claim.utterance.language)
-            return ToDesk(replace(claim, utterance=said))
+            # After "No it isn't", or to "Am I right?", a yes could be taken either way.
+            since = (each for each in talk.earlier if each.number > claim.utterance.number)
+            is_asked = asks_if_true(request.words) and all(_DOUBT.fullmatch(e.text) for e in since)
+            return ToDesk(replace(claim, utterance=said, asks_if_true=is_asked))
         if wish is Wish.AGAIN and self._last_banner:
-            return ToScreen(self._last_banner)
+            return ToScreen(replace(self._last_banner, repeats=self._last_banner.origin))
         text = phrases.translated(_SET_PHRASES[wish], utterance.language)
-        reply = Banner(0, BannerKind.REPLY, text)
-        return ToScreen(reply, forget=wish is Wish.FORGET, pause=wish is Wish.PAUSE)
+        return ToScreen(Banner(0, BannerKind.REPLY, text))
 
     def _last_matter(self, talk: Talk, wish: Wish) -> Spot | None:
         """The spotter's reading of it, if it had one; it may have passed, or be behind."""
@@ -108,8 +146,12 @@ class Waiter:
             text, before = utterance.text, talk.earlier[at - 1].text if at else ""
             is_reaction = _REACTION.search(text)
             is_long = len(text.split()) >= _SHORTEST_CLAIM_WORDS
+            if (
+                not is_reaction
+                and len(text.split()) <= _LONGEST_REPLY_WORDS
+                and is_impersonal(before)
+            ):
+                return Spot(before, text, utterance)
             if (is_long and not is_reaction) or (wish is Wish.ANSWER and is_impersonal(text)):
                 return self._interpret(Talk((utterance,), talk.earlier[:at], talk.facts))
-            if not is_reaction and is_impersonal(before):
-                return Spot(before, text, utterance)
         return None

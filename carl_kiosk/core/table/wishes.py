@@ -1,4 +1,4 @@
-"""The set phrases that Carl obeys. Anything else put to it is a matter to check."""
+"""The set phrases that Carl knows. Anything else put to it is an order, or a matter to check."""
 
 import re
 import unicodedata
@@ -11,8 +11,6 @@ class Wish(Enum):
     #: "Do you know?": answer the question that was just put to the table.
     ANSWER = auto()
     AGAIN = auto()
-    FORGET = auto()
-    PAUSE = auto()
     THANKS = auto()
     HELP = auto()
     #: The name alone.
@@ -36,16 +34,9 @@ _PHRASES = {
     rf"|(?:put|bring) {_THAT} (?:back(?: up)?|up again)|(?:i|we) (?:missed|didnt see) {_THAT}"
     r"|what was that|what did (?:you|that|it) say|(?:once|one) more(?: time)?|otra vez|encore"
     r"|noch ?(?:ein)?mal",
-    Wish.FORGET: r"(?:forget|erase|delete|scratch|wipe)(?: all| about| of){0,3}"
-    rf"(?: {_THAT}(?: last \w+| conversation)?| the last \w+(?: minutes)?"
-    rf"|(?: what| everything)?(?: (?:{_WHO}|you)(?:ve)? (?:just |ever )?(?:said|heard)"
-    r"(?: that)?)?)"
-    r"|you (?:didnt hear|never heard) that|dont (?:keep|save|store|remember) that"
-    r"|olvida(?:lo| eso)|oublie ca|vergiss (?:das|es)",
-    Wish.PAUSE: r"stop(?: listening)?|pause|be quiet|shut up|go to sleep",
     Wish.THANKS: r"thanks?(?: you)?(?: very much| a lot)?|cheers|well done|gracias|merci|danke",
-    Wish.HELP: r"hello|hi|good (?:morning|evening)|help|what can you do|can you hear (?:me|us)"
-    r"|(?:are )?you (?:there|listening|on|awake)|hola|bonjour|hallo",
+    Wish.HELP: r"hello|hi|good (?:morning|evening)|help (?:me|us)|what can you do"
+    r"|can you hear (?:me|us)|(?:are )?you (?:there|listening|on|awake)|hola|bonjour|hallo",
     Wish.ATTENTION: "",
 }
 _PADDING = re.compile(
@@ -54,9 +45,27 @@ _PADDING = re.compile(
 )
 
 
+#: Of the ways to ask for a check, those to which "That's right" means that the claim is.
+_IF_TRUE = re.compile(
+    r"(?:is|was) (?:that|this|it) (?:really |actually |even )?(?:true|right|correct|so)"
+    rf"|(?:fact ?|double )?check(?: {_THAT})?|(?:verify|confirm) {_THAT}|really|true or false"
+    r"|(?:eso )?es .*|.*cest vrai|stimmt das"
+)
+
+
 def wish_in(words: str) -> Wish:
+    if (plain := _plain(words)) is None:
+        return Wish.ASK
+    return next((wish for wish, form in _PHRASES.items() if re.fullmatch(form, plain)), Wish.ASK)
+
+
+def asks_if_true(words: str) -> bool:
+    return bool(_IF_TRUE.fullmatch(_plain(words) or ""))
+
+
+def _plain(words: str) -> str | None:
+    """None for words in another script."""
     letters = unicodedata.normalize("NFKD", words.casefold()).encode("ascii", "ignore").decode()
     if words.strip(" .,!?…") and not re.search(r"\w", letters):
-        return Wish.ASK
-    plain = " ".join(re.findall(r"\w+", _PADDING.sub("", letters.replace("'", ""))))
-    return next((wish for wish, form in _PHRASES.items() if re.fullmatch(form, plain)), Wish.ASK)
+        return None
+    return " ".join(re.findall(r"\w+", _PADDING.sub("", letters.replace("'", ""))))

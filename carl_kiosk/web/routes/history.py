@@ -1,12 +1,16 @@
 """Searching, exporting and deleting the history."""
 
 import re
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict
 from itertools import islice
 
 from flask import Blueprint, Response, abort, request
 
 from carl_kiosk.config.keeping import kept
+from carl_kiosk.core.commands import Erase
 from carl_kiosk.core.errors import Mistake
 from carl_kiosk.history import FORMATS, History, export
 from carl_kiosk.history.report import report
@@ -18,6 +22,7 @@ routes = Blueprint("history", __name__)
 
 _PAGE = 50
 _DEBATES = 10
+_FORGETTING_SECONDS = 3.0
 
 
 @routes.get("/api/history")
@@ -59,20 +64,31 @@ def save() -> Response:
 
 @routes.delete("/page/history/<int:fact_id>")
 def delete(fact_id: int) -> Json:
-    history = _history()
-    story = history.fact(fact_id)
-    if not (story and history.delete_fact(fact_id)):
-        abort(404)
-    if banner := story.case.finding.banner:
-        site().feed.forget_banners(banner)
+    with _until_forgotten():
+        if not _history().delete_fact(fact_id):
+            abort(404)
     return {}
 
 
 @routes.delete("/page/history")
 def delete_all() -> Json:
-    site().feed.forget_banners()
-    _history().delete_all()
+    with _until_forgotten():
+        _history().delete_all()
     return {}
+
+
+@contextmanager
+def _until_forgotten() -> Iterator[None]:
+    """Whoever is told that it is deleted must not then find it on the screen."""
+    reader = site().feed.join()
+    try:
+        yield
+        deadline = time.monotonic() + _FORGETTING_SECONDS
+        while news := reader.next(deadline - time.monotonic()):
+            if isinstance(news.command, Erase):
+                break
+    finally:
+        site().feed.leave(reader)
 
 
 def _history() -> History:

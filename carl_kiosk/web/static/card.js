@@ -51,8 +51,7 @@ const heard = (story) =>
   el("p", { class: "heard" }, "Heard ", el("q", { dir: "auto" }, story.heard));
 
 /** A debate's label, and whose claim it is for. */
-function rating({ label, speaker, question, answer }) {
-  const claim = question.startsWith("Is this true: ") ? answer : `${question} ${answer}`;
+function rating({ label, speaker, claim }) {
   const sign = el("span", { class: "sign", "aria-hidden": "true" }, lookOf(label)[1]);
   const who = speaker && [el("bdi", {}, speaker), ": "];
   return [

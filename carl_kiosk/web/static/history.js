@@ -93,7 +93,9 @@ function show(facts, next) {
   showList(byId("facts"), facts, (fact) => {
     const text = fact.banner || fact.text || fact.answer || fact.question;
     const control = rowButton("Delete", text, () => deleteOne(fact));
-    return card({ ...fact, text, heard: fact.said }, control);
+    const { question, answer } = fact;
+    const claim = question.startsWith("Is this true: ") ? answer : `${question} ${answer}`;
+    return card({ ...fact, text, claim, heard: fact.said }, control);
   });
 }
 
