@@ -22,6 +22,9 @@ class Checker(Protocol):
     def check(self, fact: Fact, progress: Progress) -> Verdict:
         """Find the answer or, if the fact has one, verify it.
 
+        CORRECT means that this very answer is right, as closely as it was spoken. One that is
+        neither that nor plainly wrong is UNVERIFIABLE, with the true fact and its sources.
+
         A cancelled check may still be running when the next begins, on another thread.
         Raises Fault if the engine is not working.
         """

@@ -56,6 +56,9 @@ class LocalChecker:
         if verdict.outcome is Outcome.CORRECTION:
             explain("Nobody is corrected on the strength of a respelt name.")
             return Verdict(Outcome.UNVERIFIABLE)
+        if verdict.outcome is Outcome.CORRECT:
+            explain("What is right is the respelt sentence, which may not be the one meant.")
+            return replace(verdict, outcome=Outcome.UNVERIFIABLE)
         return verdict
 
     def _respelt(self, fact: Fact, explain: Explain) -> Fact:

@@ -47,19 +47,6 @@ class Thesaurus:
         """Whether it is first of all a word or a name for somebody."""
         return any(sense.topic == Topic.PERSON for sense in self._senses(word, "noun")[:1])
 
-    def is_alive(self, word: str) -> bool:
-        """Whether it may well be a word for a person or an animal."""
-        return not self._topics(word).isdisjoint((Topic.PERSON, Topic.ANIMAL))
-
-    def is_place(self, word: str) -> bool:
-        """Whether it is first of all a word for some part of the earth: a town, a lake."""
-        senses = self._senses(word, "noun")[:1]
-        return any(sense.topic in (Topic.LOCATION, Topic.OBJECT) for sense in senses)
-
-    def are_apart(self, noun: str, other: str) -> bool:
-        """Whether no usual senses of the two are even of one broad class, such as foods."""
-        return self._topics(noun).isdisjoint(self._topics(other))
-
     def synonyms(self, word: str) -> set[str]:
         """With the words made from them: "painted" gives "painter"."""
         usual = [s for part in ("noun", "verb", "adj") for s in self._senses(word, part)[:2]]
@@ -85,9 +72,6 @@ class Thesaurus:
             if ours.topic == theirs.topic
         ]
         return max((2 * len(a & b) / (len(a) + len(b)) for a, b in pairs), default=0.0)
-
-    def _topics(self, noun: str) -> set[int]:
-        return {sense.topic for sense in self._senses(noun, "noun")[:_USUAL_SENSES]}
 
     def _is_under(self, noun: str, other: str) -> bool:
         wholes = self._senses(other, "noun")

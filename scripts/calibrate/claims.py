@@ -19,7 +19,6 @@ from benchmarks.scoring import read_cases
 from carl_kiosk.check.confidence import CAUTIONS, Scale, Signals
 from carl_kiosk.check.repair import SCALES, Repairing, likeliest
 from carl_kiosk.check.repair.claim import read_claim
-from carl_kiosk.check.repair.clashes import FINDERS
 from carl_kiosk.check.repair.findings import Finding
 from carl_kiosk.config.load import load
 from carl_kiosk.engines.local import LocalEngines
@@ -28,9 +27,8 @@ from scripts.calibrate import fit, save
 CASES = Path(__file__).parents[2] / "benchmarks" / "cases" / "claims.jsonl"
 FRESH = CASES.with_name("claims-fresh.jsonl")
 _HELD_BACK_EVERY = 4
-#: Of CREAK's unscored claims: those that fit every scale, those that are searched for clashes,
-#: which are rare, and those that are only scored.
-_CROWD, _CROWD_FOR_CLASHES, _CROWD_HELD_BACK = slice(600), slice(600, 6000), slice(-1000, None)
+#: Of CREAK's unscored claims: those that fit the scales, and those that are only scored.
+_CROWD, _CROWD_HELD_BACK = slice(600), slice(-1000, None)
 #: The table's claims are the ones that matter, and only they tell a right repair from any repair.
 _TABLE_WEIGHT = 3
 _SHRINK = 4.0
@@ -55,19 +53,15 @@ def examine(repairing: Repairing, text: str, is_true: bool, match: str = "") -> 
     return Example(text, is_true, repairing.findings(claim, lambda _: None) if claim else [], match)
 
 
-def fit_scales(
-    table: Sequence[Example], crowd: Sequence[Example], clashing: Sequence[Example]
-) -> dict[str, Scale]:
+def fit_scales(table: Sequence[Example], crowd: Sequence[Example]) -> dict[str, Scale]:
     def labelled(name: str) -> Iterator[tuple[Signals, bool]]:
         for example in table:
             for finding in example.findings:
                 if finding.scale == name:
                     yield from [(finding.signals, example.is_right(finding))] * _TABLE_WEIGHT
-        for example in [*crowd, *clashing] if name in FINDERS else crowd:
+        for example in crowd:
             # Any repair of a crowd's false claim counts as right, so only the likeliest is taken.
-            repairs = [each for each in example.findings if each.scale not in FINDERS]
-            clashes = [each for each in example.findings if each.scale in FINDERS]
-            for finding in [*nlargest(1, repairs, lambda each: each.signals["entails"]), *clashes]:
+            for finding in nlargest(1, example.findings, lambda each: each.signals["entails"]):
                 if finding.scale == name:
                     yield finding.signals, example.is_right(finding)
 
@@ -109,14 +103,9 @@ def main() -> None:
     def from_crowd(rows: Iterable[Row]) -> list[Example]:
         return [examine(repairing, row["sentence"], row["label"] == "true") for row in rows]
 
-    def may_clash(row: Row) -> bool:
-        claim = read_claim("", row["sentence"])
-        return claim is not None and repairing.may_clash(claim)
-
     table = from_table(CASES)
     fitted = [example for at, example in enumerate(table) if at % _HELD_BACK_EVERY]
-    clashing = from_crowd(filter(may_clash, unscored[_CROWD_FOR_CLASHES]))
-    scales = fit_scales(fitted, from_crowd(unscored[_CROWD]), clashing)
+    scales = fit_scales(fitted, from_crowd(unscored[_CROWD]))
     for name, scale in scales.items():
         save(name, scale)
     for part, examples in (

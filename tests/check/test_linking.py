@@ -73,13 +73,11 @@ class KnowsIceland:
     ("question", "answer", "outcome"),
     [
         ("Where is Rik Chavik?", None, Outcome.ANSWER),
-        ("What is the capital of Iceland?", "Rik Chavik", Outcome.CORRECT),
+        ("What is the capital of Iceland?", "Rik Chavik", Outcome.UNVERIFIABLE),
         ("What is the capital of Norway?", "It is Rik Chavik.", Outcome.UNVERIFIABLE),
     ],
 )
-def test_a_respelt_name_is_answered_or_confirmed_but_never_corrected(
-    linker, question, answer, outcome
-):
+def test_a_respelt_name_is_answered_but_never_ruled_on(linker, question, answer, outcome):
     fact = Fact(1, question, answer, Utterance(question))
     verdict = LocalChecker([KnowsIceland()], linker=linker).check(fact, Progress())
     assert verdict.outcome is outcome

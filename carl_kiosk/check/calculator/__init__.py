@@ -10,12 +10,13 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
-from carl_kiosk.check.calculator.findings import Claim, Finding
+from carl_kiosk.check.calculator.findings import Claim, Finding, Leeway
 from carl_kiosk.check.calculator.grammar import Parser, Unsure
 from carl_kiosk.check.calculator.sentences import grammar
 from carl_kiosk.check.calculator.speech import Speech
 from carl_kiosk.check.calculator.units import Custom
 from carl_kiosk.core.facts import Outcome, Source, Verdict
+from carl_kiosk.english.precision import Hedge
 
 SOURCES = (Source("Calculated"),)
 
@@ -25,6 +26,8 @@ class _Reading:
     finding: Finding
     #: Whether the answer that was given is fair. None if there was none, or it is unclear.
     fair: bool | None = None
+    #: Whether it is also right as closely as it was spoken.
+    is_right: bool = False
 
 
 class Calculator:
@@ -47,9 +50,9 @@ class Calculator:
         sentences = [readings[c].finding.sentence for c in customs if c in readings]
         if not sentences or not (outcome := _outcome(list(readings.values()), asked, said)):
             return None
-        if nation and outcome is Outcome.CORRECT and not readings[nation].fair:
+        if nation and outcome is Outcome.CORRECT and not readings[nation].is_right:
             # True, but not where the speaker said: neither wrong enough nor right.
-            return None
+            outcome = Outcome.UNVERIFIABLE
         return Verdict(outcome, _for_both(sentences[0], sentences[-1]), SOURCES)
 
 
@@ -71,8 +74,10 @@ def _read(
             return _Reading(finding)
         claim = Claim(finding, parse(said.words, "answer"))
     try:
-        hedged = asked.hedged or bool(said and said.hedged)
-        return _Reading(claim.finding, claim.finding.judge(claim.said, hedged))
+        hedge = said.hedge if said and said.hedge is not Hedge.NONE else asked.hedge
+        is_right = bool(claim.finding.judge(claim.said, Leeway(hedge, is_strict=True)))
+        fair = is_right or claim.finding.judge(claim.said, Leeway(hedge))
+        return _Reading(claim.finding, fair, is_right)
     except Unsure:
         return _Reading(claim.finding)
 
@@ -88,8 +93,10 @@ def _as_statements(words: tuple[str, ...]) -> Iterator[tuple[str, ...]]:
 def _outcome(readings: list[_Reading], asked: Speech, said: Speech | None) -> Outcome | None:
     if said is None:
         return Outcome.ANSWER
-    if any(reading.fair for reading in readings):
+    if any(reading.is_right for reading in readings):
         return Outcome.CORRECT
+    if any(reading.fair for reading in readings):
+        return Outcome.UNVERIFIABLE
     two_ways = (asked.paired or said.paired) and not readings[0].finding.dated
     if two_ways or any(reading.fair is None for reading in readings):
         return None

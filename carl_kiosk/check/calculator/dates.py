@@ -12,7 +12,7 @@ from dateutil.relativedelta import relativedelta
 from carl_kiosk.check.calculator import days
 from carl_kiosk.check.calculator.amounts import Amount, stated
 from carl_kiosk.check.calculator.days import Day, in_words, weekday
-from carl_kiosk.check.calculator.findings import Claim, Finding, Judge, is_fair, one_of
+from carl_kiosk.check.calculator.findings import Claim, Finding, Judge, Leeway, is_fair, one_of
 from carl_kiosk.check.calculator.grammar import Action, Rules, Unsure, always, same
 from carl_kiosk.english.numbers import ordinal
 
@@ -30,10 +30,10 @@ def _counted(number: int, noun: str) -> str:
 def _count_of(noun: str, truth: Fraction | int, slack: int = 1) -> Judge:
     """People count the last day or not, and a birthday may be still to come: hence the slack."""
 
-    def judge(said: object, hedged: bool) -> bool | None:
+    def judge(said: object, leeway: Leeway) -> bool | None:
         if not isinstance(said, Amount) or (said.unit and said.unit.singular != noun):
             return None
-        return is_fair(said.value, Fraction(truth), hedged, Fraction(slack))
+        return is_fair(said.value, Fraction(truth), leeway, Fraction(slack))
 
     return judge
 
@@ -48,11 +48,11 @@ def _weekday_of(direction: int, day: Day, today: date | None) -> Finding:
 
 
 def _is_date(truth: date) -> Judge:
-    def judge(said: object, hedged: bool) -> bool | None:
+    def judge(said: object, leeway: Leeway) -> bool | None:
         if isinstance(said, Day):
             error_days = abs(Day(said.in_year, said.year or truth.year).exact() - truth).days
-            return error_days == 0 or (None if hedged else False)
-        return one_of(weekday(truth))(said, hedged)
+            return error_days == 0 or (None if leeway.hedged else False)
+        return one_of(weekday(truth))(said, leeway)
 
     return judge
 
@@ -140,7 +140,10 @@ def _year_back(years: int, today: date) -> Finding:
         raise Unsure
     judge = _count_of("", year)
     text = f"{_counted(years, 'year')} ago it was {year}."
-    return _found(text, lambda said, hedged: judge(said, False) or (None if hedged else False))
+    return _found(
+        text,
+        lambda said, leeway: judge(said, leeway.unhedged()) or (None if leeway.hedged else False),
+    )
 
 
 def _age(born: int, year: int) -> Finding:
@@ -155,12 +158,12 @@ def _birth_year(age: int, today: date) -> Finding:
         raise Unsure
     year = today.year - age
     text = f"Someone who is {age} was born in {year - 1} or {year}."
-    return _found(text, lambda said, _hedged: _count_of("", year)(said, False))
+    return _found(text, lambda said, leeway: _count_of("", year)(said, leeway.unhedged()))
 
 
 def _century(year: int) -> Finding:
     text = f"{year} is in the {ordinal((year + 99) // 100)} century."
-    return _found(text, lambda _said, _hedged: None)
+    return _found(text, lambda _said, _leeway: None)
 
 
 def _age_today(day: Day, today: date) -> Finding:
@@ -182,7 +185,9 @@ def _nearest_leap(direction: int, today: date) -> Finding:
     year = next(filter(isleap, count(today.year + direction, direction)))
     text = f"The next leap year is {year}." if direction > 0 else f"The last leap year was {year}."
     judge = _count_of("", year, 0)
-    return _found(text, lambda said, _hedged: None if isleap(today.year) else judge(said, False))
+    return _found(
+        text, lambda said, leeway: None if isleap(today.year) else judge(said, leeway.unhedged())
+    )
 
 
 def _month_length(month: int, year: int | None = None) -> Finding:
@@ -194,8 +199,8 @@ def _month_length(month: int, year: int | None = None) -> Finding:
     return _found(text, _count_of("day", length, 0))
 
 
-def _either_february(said: object, hedged: bool) -> bool | None:
-    return _count_of("day", 28, 0)(said, hedged) or _count_of("day", 29, 0)(said, hedged)
+def _either_february(said: object, leeway: Leeway) -> bool | None:
+    return _count_of("day", 28, 0)(said, leeway) or _count_of("day", 29, 0)(said, leeway)
 
 
 def _year_length(year: int) -> Finding:

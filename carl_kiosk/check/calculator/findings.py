@@ -1,8 +1,11 @@
 """What a calculation found, and whether what someone said is near enough to it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
+from typing import Self
+
+from carl_kiosk.english.precision import Hedge, is_right_as_spoken
 
 #: How far out "about" may be.
 _HEDGED_SHARE = Fraction(10, 100)
@@ -15,8 +18,30 @@ _RAISED_SHARE = Fraction(5, 100)
 #: From here up, even a whole number is rounded without saying so.
 _LARGE = 10_000
 
-#: Takes what was said and whether it was hedged. Gives None if that is no answer to the question.
-Judge = Callable[[object, bool], bool | None]
+
+@dataclass(frozen=True, slots=True)
+class Leeway:
+    """How closely a figure is held to the truth."""
+
+    hedge: Hedge = Hedge.NONE
+    #: Whether it is to be confirmed, and not merely let pass.
+    is_strict: bool = False
+
+    @property
+    def hedged(self) -> bool:
+        return self.hedge is not Hedge.NONE
+
+    def rough(self) -> Self:
+        """For what nobody works out closely. That excuses a figure, and does not confirm it."""
+        return self if self.is_strict else replace(self, hedge=Hedge.ABOUT)
+
+    def unhedged(self) -> Self:
+        """For a year, of which a few per cent is a lifetime."""
+        return replace(self, hedge=Hedge.NONE)
+
+
+#: Takes what was said. Gives None if that is no answer to the question.
+Judge = Callable[[object, Leeway], bool | None]
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,15 +60,18 @@ class Claim:
 
 def one_of(*truths: object) -> Judge:
     """For answers that are simply right or wrong, such as a weekday."""
-    return lambda said, _hedged: said in truths if type(said) is type(truths[0]) else None
+    return lambda said, _leeway: said in truths if type(said) is type(truths[0]) else None
 
 
-def is_fair(said: Fraction, truth: Fraction, hedged: bool, slack: Fraction = Fraction(0)) -> bool:
+def is_fair(said: Fraction, truth: Fraction, leeway: Leeway, slack: Fraction = Fraction(0)) -> bool:
     """Whether a reasonable listener would let `said` pass for `truth`."""
-    error = abs(said - truth)
+    is_count = truth.denominator == 1 and abs(truth) < _LARGE
+    if leeway.is_strict:
+        return is_right_as_spoken(said, truth, leeway.hedge, is_count=is_count)
+    error, hedged = abs(said - truth), leeway.hedged
     if error <= max(slack, abs(truth) * _HEDGED_SHARE * hedged):
         return True
-    if truth.denominator == 1 and abs(truth) < _LARGE and not hedged:
+    if is_count and not hedged:
         return False
     step = _step(said)
     # People round to the nearest ten, but may cut off decimals and the tails of millions.

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from carl_kiosk.check.calculator import units
 from carl_kiosk.check.calculator.amounts import Amount, sentence, stated, written
-from carl_kiosk.check.calculator.findings import Claim, Finding, is_fair
+from carl_kiosk.check.calculator.findings import Claim, Finding, Leeway, is_fair
 from carl_kiosk.check.calculator.grammar import Rules, Unsure, always
 from carl_kiosk.check.calculator.units import Unit
 
@@ -72,8 +72,13 @@ def _oven(mark: int) -> str:
 
 
 def _heat_of(mark: int) -> Finding:
-    def judge(said: object, _hedged: bool) -> bool | None:
-        return _fits(mark, said) if isinstance(said, Amount) and said.value > 99 else None
+    def judge(said: object, leeway: Leeway) -> bool | None:
+        if not (isinstance(said, Amount) and said.value > 99):
+            return None
+        if leeway.is_strict:
+            oven = _OVEN_CELSIUS if _celsius(said) == said.value else _OVEN_FAHRENHEIT
+            return is_fair(said.value, Fraction(oven[mark - 1]), leeway)
+        return _fits(mark, said)
 
     return Finding(sentence(f"gas mark {mark}", _oven(mark)), judge)
 
@@ -87,10 +92,10 @@ def _mark_for(heat: Amount) -> Finding:
     unit = units.CELSIUS if celsius == heat.value else units.FAHRENHEIT
     exact = heat.value in (_OVEN_CELSIUS[mark - 1], _OVEN_FAHRENHEIT[mark - 1])
 
-    def judge(said: object, _hedged: bool) -> bool | None:
+    def judge(said: object, leeway: Leeway) -> bool | None:
         if not isinstance(said, Amount) or said.unit or said.value.denominator != 1:
             return None
-        return _fits(_mark(int(said.value)), heat)
+        return said.value == mark if leeway.is_strict else _fits(_mark(int(said.value)), heat)
 
     result = f"{'' if exact else 'about '}gas mark {mark}"
     return Finding(sentence(stated(heat.value, unit).text, result), judge)
@@ -104,7 +109,7 @@ def _with_a_fan(heat: Amount) -> Finding:
     cooler = round(celsius - _FAN_COOLER_CELSIUS, -1)
     return Finding(
         sentence(stated(heat.value, unit).text, f"about {cooler}°C in a fan oven"),
-        lambda _said, _hedged: None,
+        lambda _said, _leeway: None,
     )
 
 
@@ -113,10 +118,10 @@ def _scaled(amount: Amount, serves: int, wanted: int) -> Finding:
         raise Unsure
     value = amount.value * wanted / serves
 
-    def judge(said: object, _hedged: bool) -> bool | None:
+    def judge(said: object, leeway: Leeway) -> bool | None:
         if not isinstance(said, Amount) or said.unit not in (None, amount.unit):
             return None
-        return is_fair(said.value, value, hedged=True)
+        return is_fair(said.value, value, leeway.rough())
 
     result = written(value, amount.unit, fractional=amount.fractional)
     return Finding(sentence(f"{amount.text} for {serves}", f"{result} for {wanted}"), judge)

@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from carl_kiosk.check.calculator import kitchen, units
 from carl_kiosk.check.calculator.amounts import Amount, sentence, stated, written
-from carl_kiosk.check.calculator.findings import Claim, Finding, is_fair
+from carl_kiosk.check.calculator.findings import Claim, Finding, Leeway, is_fair
 from carl_kiosk.check.calculator.grammar import Action, Rules, Unsure, same
 from carl_kiosk.check.calculator.units import Unit
 
@@ -54,12 +54,12 @@ def _conversion(amount: Amount, target: Unit) -> Finding:
         slack = _slack(value, source, target)
         text = _in_full(value, target)
 
-    def judge(said: object, hedged: bool) -> bool | None:
+    def judge(said: object, leeway: Leeway) -> bool | None:
         if not isinstance(said, Amount):
             return None
         if said.unit and _meant(amount, said.unit)[2] != target:
             return None
-        if is_fair(said.value, value, hedged, slack):
+        if is_fair(said.value, value, leeway, slack):
             return True
         # "A day is eight hours" speaks of a working day.
         figurative = source.kind == units.HOUR.kind and amount.value == 1 and said.value < value / 2

@@ -42,7 +42,7 @@ def _zeros(number: int) -> Finding:
     # A British billion once had twelve.
     return Finding(
         f"{in_figures(number)} has {zeros} zeros.",
-        lambda said, hedged: judge(said, hedged) or None,
+        lambda said, leeway: judge(said, leeway) or None,
     )
 
 

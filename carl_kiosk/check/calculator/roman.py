@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from carl_kiosk.check.calculator.amounts import Amount, stated
-from carl_kiosk.check.calculator.findings import Claim, Finding
+from carl_kiosk.check.calculator.findings import Claim, Finding, Leeway
 from carl_kiosk.check.calculator.grammar import Rules, Unsure
 
 _PLACES = (("M", "", ""), ("C", "D", "M"), ("X", "L", "C"), ("I", "V", "X"))
@@ -36,7 +36,7 @@ def _spelt(number: int, letter: str) -> int:
 
 
 def _finding(sentence: str, number: int) -> Finding:
-    def judge(said: object, _hedged: bool) -> bool | None:
+    def judge(said: object, _leeway: Leeway) -> bool | None:
         if isinstance(said, str):
             return said == numeral(number)
         return said.value == number if isinstance(said, Amount) and not said.unit else None

@@ -6,6 +6,7 @@ from typing import Self
 
 from carl_kiosk.check.calculator.units import Custom
 from carl_kiosk.english.numbers import to_digits
+from carl_kiosk.english.precision import Hedge, hedge_in
 
 _MOST_CHARACTERS = 300
 _MOST_WORDS = 40
@@ -60,8 +61,7 @@ _NATIONS = {
 @dataclass(frozen=True, slots=True)
 class Speech:
     words: tuple[str, ...]
-    #: Whether the speaker said "about" or the like.
-    hedged: bool = False
+    hedge: Hedge = Hedge.NONE
     #: Whether a number came in two halves: "seventeen fifty" is 1750 or 17.50.
     paired: bool = False
     #: Whose pints and gallons, if the speaker named one country.
@@ -76,8 +76,9 @@ class Speech:
         plain = to_digits(re.sub(_CONTRACTED_IS, " is", spoken))
         for pattern, spelling in _RESPELLINGS:
             plain = re.sub(pattern, spelling, plain)
-        plain, hedges = _HEDGE.subn("", " ".join(_WORD.findall(plain)))
-        plain = " ".join(_PADDING.sub("", plain).split())
+        plain = " ".join(_WORD.findall(plain))
+        hedge = hedge_in(" ".join(_HEDGE.findall(plain)))
+        plain = " ".join(_PADDING.sub("", _HEDGE.sub("", plain)).split())
         named = [nation for nation, names in _NATIONS.items() if names.search(plain)]
         words = tuple(_PLACE.sub("", _CLOSING.sub("", _OPENING.sub("", plain))).split())
         paired = not re.search("hundred|thousand", spoken) and any(
@@ -85,4 +86,4 @@ class Speech:
         )
         if len(words) > _MOST_WORDS:
             return cls(())
-        return cls(words, hedges > 0, paired, named[0] if len(named) == 1 else None)
+        return cls(words, hedge, paired, named[0] if len(named) == 1 else None)

@@ -7,7 +7,7 @@ from functools import partial
 from carl_kiosk.check.calculator import arithmetic as do
 from carl_kiosk.check.calculator import units
 from carl_kiosk.check.calculator.amounts import Amount, sentence, stated, written
-from carl_kiosk.check.calculator.findings import Claim, Finding, is_fair
+from carl_kiosk.check.calculator.findings import Claim, Finding, Leeway, is_fair
 from carl_kiosk.check.calculator.grammar import Action, Rules, Unsure, same
 
 #: People leave these unsaid: a tenth of two million is "two hundred", half a pound is "fifty".
@@ -19,11 +19,11 @@ def result(amount: Amount) -> Finding:
     if not amount.operation:
         raise Unsure
 
-    def judge(said: object, hedged: bool) -> bool | None:
+    def judge(said: object, leeway: Leeway) -> bool | None:
         if not isinstance(said, Amount) or not _comparable(said, amount):
             return None
         truths = (amount.value,) if amount.also is None else (amount.value, amount.also)
-        if any(is_fair(said.value, truth, hedged) for truth in truths):
+        if any(is_fair(said.value, truth, leeway) for truth in truths):
             return True
         unsaid_scale = any(said.value * scale == amount.value for scale in _UNSAID_SCALES)
         unsaid_unit = not said.unit and amount.unit not in (None, units.PERCENT, *_PRICES)

@@ -7,7 +7,7 @@ from functools import partial
 
 from carl_kiosk.check.calculator import units
 from carl_kiosk.check.calculator.amounts import Amount, stated
-from carl_kiosk.check.calculator.findings import Finding, is_fair
+from carl_kiosk.check.calculator.findings import Finding, Leeway, is_fair
 from carl_kiosk.check.calculator.grammar import Rules, Unsure, always, same
 
 _HALF_DAY_MINUTES = 12 * 60
@@ -64,10 +64,11 @@ def _in_words(minutes: int) -> str:
 def _shift(direction: int, minutes: int, start: _Time) -> Finding:
     end = _Time(start.minutes + direction * minutes, start.placed)
 
-    def judge(said: object, hedged: bool) -> bool | None:
+    def judge(said: object, leeway: Leeway) -> bool | None:
         if not isinstance(said, _Time):
             return None
-        return (said.minutes - end.minutes) % _HALF_DAY_MINUTES == 0 or (None if hedged else False)
+        is_same = (said.minutes - end.minutes) % _HALF_DAY_MINUTES == 0
+        return is_same or (None if leeway.hedged else False)
 
     word = "after" if direction > 0 else "before"
     return Finding(f"{_in_words(minutes)} {word} {start} is {end}.", judge)
@@ -77,10 +78,10 @@ def _lasting(minutes: Fraction, subject: str) -> Finding:
     if not 1 <= minutes <= _LONGEST_JOURNEY_MINUTES:
         raise Unsure
 
-    def judge(said: object, _hedged: bool) -> bool | None:
+    def judge(said: object, leeway: Leeway) -> bool | None:
         if not (isinstance(said, Amount) and said.unit):
             return None
-        return is_fair(said.unit.convert(said.value, units.MINUTE), minutes, hedged=True)
+        return is_fair(said.unit.convert(said.value, units.MINUTE), minutes, leeway.rough())
 
     about = "" if minutes.denominator == 1 else "about "
     return Finding(f"{subject} {about}{_in_words(round(minutes))}.", judge)
@@ -105,7 +106,7 @@ def _on_the_other_clock(time: _Time) -> Finding:
     if not time.placed:
         raise Unsure
     hour, minute = divmod(time.minutes, 60)
-    return Finding(f"{hour:02}:{minute:02} is {time}.", lambda _said, _hedged: None)
+    return Finding(f"{hour:02}:{minute:02} is {time}.", lambda _said, _leeway: None)
 
 
 _DONE = "done|ready|finished|finish|end|over|come_out|arrive|get_there"

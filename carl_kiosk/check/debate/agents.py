@@ -38,6 +38,8 @@ class Item:
     exhibit: Exhibit
     #: What it shows, in a sentence that stands alone, if Carl weighed it against the claim.
     finding: str = ""
+    #: Whether it supports the claim only roughly, and not as closely as it was spoken.
+    is_near: bool = False
 
     @property
     def source(self) -> Source:

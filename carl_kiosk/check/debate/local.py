@@ -1,14 +1,13 @@
 """The judge that runs on the device: it asks every agent, and rates by rule."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
-from carl_kiosk.check.debate import verdicts
+from carl_kiosk.check.debate import amounts, verdicts
 from carl_kiosk.check.debate.agents import Item, Order, Tool
 from carl_kiosk.check.debate.context import Caveat
 from carl_kiosk.check.debate.dossier import Dossier
 from carl_kiosk.check.debate.panel import Panel
 from carl_kiosk.check.debate.wording import LONGEST_RATIONALE, nearest_sentence, one_line, overlap
-from carl_kiosk.check.repair.figures import YEAR, Figure, find_figures
 from carl_kiosk.core.errors import Fault
 from carl_kiosk.core.facts import Verdict
 from carl_kiosk.core.ratings import Alignment, Label
@@ -18,7 +17,7 @@ from carl_kiosk.english.figures import FALLING
 DISSENT = 0.5
 #: By this much in score, one side outweighs the other.
 _CLEAR_LEAD = 0.2
-#: As ratios. Up to the first a figure is right, and up to the second a wrong one is a near miss.
+#: As ratios. Between these, it is the figure that is wrong, and only narrowly.
 _EXACT_WITHIN, _NEAR_WITHIN = 1.01, 1.25
 #: Up to this, things are counted, and a count is never nearly right.
 _COUNTABLE = 100
@@ -82,26 +81,16 @@ def _mostly(side: Alignment) -> Label:
 
 def _label(claim: str, item: Item, caveats: Sequence[Caveat]) -> Label:
     shown = _shown(item, claim)
-    gaps = list(_gaps(claim, shown))
     if item.exhibit.alignment is Alignment.SUPPORTS:
-        is_rounded = any(ratio > _EXACT_WITHIN and not said.is_rough for said, ratio in gaps)
-        return Label.MOSTLY_TRUE if caveats or is_rounded else Label.TRUE
+        is_right = not item.is_near and amounts.are_right(claim, shown)
+        return Label.TRUE if is_right and not caveats else Label.MOSTLY_TRUE
     if any(caveat.is_mismatch for caveat in caveats):
         return Label.MIXED
+    gaps = amounts.gaps(claim, shown)
     misses = [ratio for said, ratio in gaps if said.is_measure or said.low > _COUNTABLE]
     is_same_way = bool(FALLING.search(claim)) == bool(FALLING.search(shown))
     is_near = is_same_way and _EXACT_WITHIN < max(misses, default=1) <= _NEAR_WITHIN
     return Label.MOSTLY_FALSE if caveats or is_near else Label.FALSE
-
-
-def _gaps(claim: str, shown: str) -> Iterator[tuple[Figure, float]]:
-    """Each amount that was said, and its ratio to the nearest of its kind that was shown."""
-    theirs = [figure for _, _, figure in find_figures(shown)]
-    for _, _, said in find_figures(claim):
-        pairs = (sorted((said, each), key=lambda f: f.low) for each in theirs if each.of == said.of)
-        ratios = [max(1, upper.low / lower.high) for lower, upper in pairs if lower.high > 0]
-        if ratios and said.of != YEAR:
-            yield said, min(ratios)
 
 
 def _shown(item: Item, claim: str) -> str:

@@ -4,7 +4,7 @@ import logging
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 
-from carl_kiosk.check.debate import verdicts
+from carl_kiosk.check.debate import amounts, verdicts
 from carl_kiosk.check.debate.agents import Order, Tool
 from carl_kiosk.check.debate.contract import read_order, write_report
 from carl_kiosk.check.debate.dossier import Dossier
@@ -141,6 +141,11 @@ class ModelJudge:
             label, rationale = Label.MIXED, f"Sources disagree. {rivals[0].finding} {rationale}"
         elif rivals or caveats:
             label = _SOFTER.get(label, label)
+        elif label is Label.TRUE and (
+            any(each.is_near for each in dossier.items)
+            or not amounts.are_right(dossier.claim, rationale)
+        ):
+            label = Label.MOSTLY_TRUE
         return verdicts.rated(
             label,
             rationale,

@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from carl_kiosk import clock
 from carl_kiosk.check import Checker, Progress
 from carl_kiosk.check.debate.agents import Errand, Item, statement
+from carl_kiosk.check.debate.amounts import are_alike
 from carl_kiosk.check.debate.statistics import Statistic
 from carl_kiosk.check.debate.support import confirmation
 from carl_kiosk.check.debate.wording import overlap
@@ -86,6 +87,11 @@ def weigh(errand: Errand, checker: Checker) -> Verdict:
     verdict = checker.check(errand.fact, Progress(cancelled=errand.dropped))
     if verdict.outcome in _SIDES:
         errand.items += as_items(verdict)
+    elif verdict.outcome is Outcome.UNVERIFIABLE and verdict.text:
+        # A near miss. One that is further out than rounding explains takes no side.
+        is_close = are_alike(statement(errand.fact), verdict.text)
+        items = as_items(replace(verdict, outcome=Outcome.CORRECT) if is_close else verdict)
+        errand.items += [replace(item, is_near=True) for item in items]
     return verdict
 
 
@@ -106,7 +112,9 @@ def _by_figures(claim: str, passages: Sequence[Passage]) -> Iterator[Item]:
         for sentence in sentences(passage.text):
             side = statistic.side_of(sentence, passage, clock.today())
             if side is not Alignment.NEUTRAL:
-                yield Item(_exhibit(passage.source, passage.text, side, _SET_SCORE), sentence)
+                is_near = side is Alignment.SUPPORTS and not statistic.is_right_by(sentence)
+                exhibit = _exhibit(passage.source, passage.text, side, _SET_SCORE)
+                yield Item(exhibit, sentence, is_near)
 
 
 def _exhibit(source: Source, snippet: str, alignment: Alignment, score: float) -> Exhibit:

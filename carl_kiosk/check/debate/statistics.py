@@ -15,12 +15,13 @@ from carl_kiosk.core.ratings import Alignment
 from carl_kiosk.english import figures
 from carl_kiosk.english.inflection import singular
 from carl_kiosk.english.numbers import to_digits
+from carl_kiosk.english.precision import Hedge, hedge_in, is_right_as_spoken
 from carl_kiosk.english.questions import word_set
 from carl_kiosk.evidence.passage import Passage
 
 _UNITS = ("percent", "dollars", "pounds", "euros")
-#: As ratios. Between right and wrong, a figure is neither.
-_RIGHT_WITHIN, _WRONG_BEYOND, _WRONG_BEYOND_IF_ROUGH = 1.05, 1.15, 1.35
+#: As ratios. Within the first a figure supports the claim, if only roughly.
+_NEAR_WITHIN, _WRONG_BEYOND, _WRONG_BEYOND_IF_ROUGH = 1.05, 1.15, 1.35
 _ROUGH = word_set("about around roughly approximately nearly almost")
 #: Words that leave the measure as it was.
 _IDLE = _ROUGH | word_set("rate overall total now currently stand stood per dollar pound euro")
@@ -44,7 +45,7 @@ class Statistic:
     #: Of a change. A level has none.
     direction: str | None
     when: str | None
-    is_rough: bool
+    hedge: Hedge
     is_present: bool
 
     @classmethod
@@ -63,7 +64,7 @@ class Statistic:
             quantity.unit,
             None if re.search(r"\bto [$£€]?\d", rest) else quantity.direction,
             when and (_YEAR_TO_DATE if _THIS_YEAR.search(when) else when.lower()),
-            is_rough=not _ROUGH.isdisjoint(words_of(topic)),
+            hedge=hedge_in(" ".join(_ROUGH.intersection(words_of(topic)))),
             is_present=bool(re.search(r"\b(?:is|are|stands)\b", rest)),
         )
 
@@ -75,10 +76,18 @@ class Statistic:
         if self.direction != theirs.direction:
             return Alignment.CONTRADICTS
         low, high = sorted((self.value, theirs.value))
-        if high <= low * _RIGHT_WITHIN or self.value == round(theirs.value):
+        if (
+            high <= low * _NEAR_WITHIN
+            or self.value == round(theirs.value)
+            or self.is_right_by(sentence)
+        ):
             return Alignment.SUPPORTS
-        beyond = _WRONG_BEYOND_IF_ROUGH if self.is_rough else _WRONG_BEYOND
+        beyond = _WRONG_BEYOND if self.hedge is Hedge.NONE else _WRONG_BEYOND_IF_ROUGH
         return Alignment.CONTRADICTS if high > low * beyond else Alignment.NEUTRAL
+
+    def is_right_by(self, sentence: str) -> bool:
+        theirs = Statistic.read(sentence)
+        return theirs is not None and is_right_as_spoken(self.value, theirs.value, self.hedge)
 
     def _is_comparable(self, theirs: Self, passage: Passage, today: date | None) -> bool:
         is_same_kind = self.unit == theirs.unit and bool(self.direction) == bool(theirs.direction)

@@ -35,10 +35,8 @@ class Lookup:
         if answer is None:
             findings = ((Outcome.ANSWER, finding) for finding in self._answers(asked))
         else:
-            findings = (
-                (Outcome.CORRECT if holds else Outcome.CORRECTION, finding)
-                for holds, finding in self._judgements(asked, wording.plain(answer))
-            )
+            judgements = self._judgements(asked, wording.plain(answer))
+            findings = ((_outcome(finding, holds), finding) for holds, finding in judgements)
         for outcome, finding in findings:
             if len(finding.sentence) <= _MAX_BANNER_CHARS:
                 return Verdict(outcome, capitalised(finding.sentence), (finding.source,))
@@ -86,3 +84,9 @@ class Lookup:
                     yield finding
                 elif finding and (relation.undeniable or not finding.holds):
                     yield replace(finding, holds=not finding.holds)
+
+
+def _outcome(finding: Finding, holds: bool) -> Outcome:
+    if finding.is_near:
+        return Outcome.UNVERIFIABLE
+    return Outcome.CORRECT if holds else Outcome.CORRECTION

@@ -4,12 +4,15 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
+from carl_kiosk.check.lookup.finding import Near
+from carl_kiosk.check.namesakes import is_far_off
 from carl_kiosk.english.numbers import in_figures
+from carl_kiosk.english.precision import Hedge, hedge_in, is_right_as_spoken
 from carl_kiosk.evidence.almanac import Almanac, Thing
 
 _AMOUNT = re.compile(
     r"(?:(?:only|just|about|around|roughly|approximately|like|some|something like|nearly|almost) )*"
-    r"(?:(?P<over>over|more than|at least)|(?P<under>under|less than|fewer than|at most))? ?"
+    r"(?:over|more than|at least|under|less than|fewer than|at most)? ?"
     r"(?:number )?(?P<figure>\d+(?:\.\d+)?|no|none|a single)(?:st|nd|rd|th)?"
     r" ?(?P<unit>[a-z ]*?)(?: or so)?"
 )
@@ -31,59 +34,58 @@ PEOPLE = {"|people|inhabitants": 1}
 
 @dataclass(frozen=True, slots=True)
 class Amount:
-    """A comparison of figures. Between the two factors, a figure is neither right nor wrong."""
+    """A comparison of figures."""
 
     units: Mapping[str, float]
-    right_within: float = 1
+    #: The factor by which a figure must be out to be corrected. At 1, it is an exact count.
     wrong_beyond: float = 1
     #: Another relation whose value may be what the speaker means.
     rival: str = ""
 
-    def __call__(self, _almanac: Almanac, thing: Thing, relation: str, said: str) -> bool | None:
+    def __call__(
+        self, _almanac: Almanac, thing: Thing, relation: str, said: str
+    ) -> bool | Near | None:
         found = _AMOUNT.fullmatch(said)
         if not found:
             return None
         size = next((n for unit, n in self.units.items() if re.fullmatch(unit, found["unit"])), 0)
         if not size:
             return None
-        truths = [float(value) / size for value in thing.all(relation) + thing.all(self.rival)]
-        verdicts = {self._holds(found, truth) for truth in truths}
-        return True if True in verdicts else None if None in verdicts else False
-
-    def _holds(self, found: re.Match[str], truth: float) -> bool | None:
         figure = float({"no": 0, "none": 0, "a single": 1}.get(found["figure"], found["figure"]))
-        low, high = sorted((figure, truth))
-        if (found["over"] and truth >= figure) or (found["under"] and truth <= figure):
+        truths = [float(value) / size for value in thing.all(relation) + thing.all(self.rival)]
+        verdicts = {self._holds(figure, truth, hedge_in(said)) for truth in truths}
+        return next((each for each in (True, Near.MISS, None) if each in verdicts), False)
+
+    def _holds(self, figure: float, truth: float, hedge: Hedge) -> bool | Near | None:
+        is_count = self.wrong_beyond == 1
+        if is_right_as_spoken(figure, truth, hedge, is_count=is_count):
             return True
-        if high <= low * self.right_within:
-            return None if found["over"] or found["under"] else True
         # "Sixty-eight", with the million left unsaid or unheard.
-        if self.right_within > 1 and truth > 500 * figure:
+        if not is_count and truth > 500 * figure:
             return None
         # A measure, unlike a count, is fairly given to one significant figure.
-        if self.right_within > 1 and figure == float(f"{truth:.1g}"):
-            return None
-        return False if high > low * self.wrong_beyond else None
+        is_rounded = not is_count and figure == float(f"{truth:.1g}")
+        low, high = sorted((figure, truth))
+        return Near.MISS if is_rounded or high <= low * self.wrong_beyond else False
 
 
-def same_year(_almanac: Almanac, thing: Thing, relation: str, said: str) -> bool | None:
+def same_year(_almanac: Almanac, thing: Thing, relation: str, said: str) -> bool | Near | None:
+    """Never wrong: it may be the year of a namesake whom the almanac lacks."""
     year = int(thing.all(relation)[0])
     if century := re.fullmatch(r"(?:in )?the (\d\d)(?:st|nd|rd|th) century", said):
         from_the_middle = abs(int(century[1]) * 100 - 50 - year)
-        return from_the_middle <= 50 or (False if 55 < from_the_middle < 150 else None)
+        return from_the_middle <= 50 or None
     if not (found := re.fullmatch(r"(?:in )?(\d{4})", said)):
         return None
-    years_off = abs(int(found[1]) - year)
-    # Old Style years began in March. And a year that is far off is about some namesake.
-    if (years_off == 1 and year < 1753) or years_off > 30:
-        return None
-    return years_off == 0
+    return None if is_far_off(int(found[1]), year) else int(found[1]) == year or Near.MISS
 
 
-def same_age(almanac: Almanac, thing: Thing, _relation: str, said: str) -> bool | None:
+def same_age(almanac: Almanac, thing: Thing, _relation: str, said: str) -> bool | Near | None:
     """Only the years are known, so the last birthday may not have come."""
     ages = replace(thing, facts={"age": [str(_lifespan(thing) - early) for early in (0, 1)]})
-    return Amount({"|years(?: old)?": 1}, wrong_beyond=1.12)(almanac, ages, "age", said)
+    holds = Amount({"|years(?: old)?": 1})(almanac, ages, "age", said)
+    # As with a year, another age may be a namesake's.
+    return Near.MISS if holds is False else holds
 
 
 def in_words(count: int) -> str:

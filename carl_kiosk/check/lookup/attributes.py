@@ -1,15 +1,15 @@
 """Look-ups of one fact about one thing, such as a capital or a year of birth."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from carl_kiosk.check.lookup.finding import Finding
+from carl_kiosk.check.lookup.finding import Finding, Near
 from carl_kiosk.check.lookup.names import find, is_everyday_word, may_be_private, sounds_like
 from carl_kiosk.evidence.almanac import Almanac, Kind, Thing, bare, spelling
 from carl_kiosk.evidence.starter.prose import listed
 
 #: Whether the value said is the thing's value for the relation. None means "not sure".
-Compare = Callable[[Almanac, Thing, str, str], bool | None]
+Compare = Callable[[Almanac, Thing, str, str], bool | Near | None]
 
 #: "Austria" and "Australia" are closer than this; "Slovakia" and "Slovenia" are not.
 _CONFUSABLE = 80
@@ -37,6 +37,8 @@ class Attribute:
         verdicts = [self._holds(almanac, thing, said) for thing in things]
         if True in verdicts:
             return self.finding(things[verdicts.index(True)])
+        if Near.MISS in verdicts:
+            return replace(self.finding(things[0]), is_near=True) if len(truths) == 1 else None
         if (
             None in verdicts
             or len(truths) > 1
@@ -73,7 +75,7 @@ class Attribute:
     def _relation(self, thing: Thing) -> str:
         return next((relation for relation in self.relations if thing.all(relation)), "")
 
-    def _holds(self, almanac: Almanac, thing: Thing, said: str) -> bool | None:
+    def _holds(self, almanac: Almanac, thing: Thing, said: str) -> bool | Near | None:
         relation = self._relation(thing)
         return self.compare(almanac, thing, relation, said) if relation else None
 

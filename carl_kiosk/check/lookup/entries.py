@@ -33,14 +33,14 @@ POPULATION = Attribute(
     ["population"],
     _REGIONS,
     # Populations change, so only one that is out by half or double is corrected.
-    Amount(amounts.PEOPLE, right_within=1.15, wrong_beyond=1.9),
+    Amount(amounts.PEOPLE, wrong_beyond=1.9),
     "The population of {name} is about {value}.",
     amounts.show_people,
 )
 AREA = Attribute(
     ["area_km2"],
     (*_LANDS, Kind.CONTINENT, Kind.OCEAN),
-    Amount(amounts.SQUARE_KILOMETRES, right_within=1.1, wrong_beyond=1.5),
+    Amount(amounts.SQUARE_KILOMETRES, wrong_beyond=1.5),
     "The area of {name} is about {value}.",
     amounts.show_area,
 )
@@ -52,7 +52,7 @@ LENGTH = Attribute(
     ["length_km"],
     [Kind.RIVER],
     # A river is measured with or without its headwaters.
-    Amount(amounts.KILOMETRES, right_within=1.1, wrong_beyond=1.8),
+    Amount(amounts.KILOMETRES, wrong_beyond=1.8),
     "{name} is about {value} long.",
     amounts.show_distance,
 )
@@ -62,7 +62,7 @@ SUMMIT = Attribute(
 HEIGHT = Attribute(
     ["height_m"],
     [Kind.SUMMIT],
-    Amount(amounts.METRES, right_within=1.03, wrong_beyond=1.12),
+    Amount(amounts.METRES, wrong_beyond=1.12),
     "{name} is {value} high.",
     amounts.show_height,
 )
@@ -82,7 +82,7 @@ KNOWN_MOONS = Attribute(
     ["known_moons"],
     _WORLDS,
     # More are found every few years, and most people learnt the count long ago.
-    Amount({"|moons?": 1}, right_within=1.05, wrong_beyond=5),
+    Amount({"|moons?": 1}, wrong_beyond=5),
     "{name} has {value}.",
     amounts.show_moons,
 )
@@ -99,28 +99,28 @@ LARGEST_MOON = Attribute(
 DIAMETER = Attribute(
     ["diameter_km"],
     _WORLDS,
-    Amount(amounts.KILOMETRES, right_within=1.05, wrong_beyond=1.3),
+    Amount(amounts.KILOMETRES, wrong_beyond=1.3),
     "{name} is about {value} across.",
     amounts.show_distance,
 )
 FROM_THE_SUN = Attribute(
     ["sun_km"],
     _WORLDS,
-    Amount(amounts.KILOMETRES, right_within=1.05, wrong_beyond=1.4),
+    Amount(amounts.KILOMETRES, wrong_beyond=1.4),
     "{name} is about {value} from the Sun, on average.",
     amounts.show_distance,
 )
 YEAR = Attribute(
     ["year_days"],
     _WORLDS,
-    Amount(amounts.DAYS, right_within=1.07, wrong_beyond=1.25),
+    Amount(amounts.DAYS, wrong_beyond=1.25),
     "{name} orbits the Sun once in about {value}.",
     amounts.show_days,
 )
 DAY = Attribute(
     ["spin_hours"],
     _WORLDS,
-    Amount(amounts.HOURS, right_within=1.05, wrong_beyond=1.25, rival="day_hours"),
+    Amount(amounts.HOURS, wrong_beyond=1.25, rival="day_hours"),
     "{name} turns on its axis once in about {value}.",
     amounts.show_hours,
 )

@@ -2,9 +2,16 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from enum import Enum, auto
 
 from carl_kiosk.core.facts import Source
 from carl_kiosk.evidence.almanac import Almanac
+
+
+class Near(Enum):
+    """What a comparison gives for a figure that is neither right as spoken nor plainly wrong."""
+
+    MISS = auto()
 
 
 @dataclass(frozen=True, slots=True)
@@ -14,6 +21,8 @@ class Finding:
     source: Source
     #: False if the value that was said is wrong.
     holds: bool = True
+    #: Whether that value is fit neither to confirm nor to correct.
+    is_near: bool = False
 
 
 #: Takes the subject as heard, and the value that was said, if any. None means "not sure".

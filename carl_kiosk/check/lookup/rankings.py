@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 
 from carl_kiosk.check.lookup.amounts import Amount, in_words
-from carl_kiosk.check.lookup.finding import Finding
+from carl_kiosk.check.lookup.finding import Finding, Near
 from carl_kiosk.check.lookup.names import find, sounds_like
 from carl_kiosk.evidence.almanac import Almanac, Kind, Thing
 
@@ -169,7 +169,8 @@ class Count:
         holds = said is None or exactly(almanac, tally, "count", said)
         if holds is None or (said and not holds and exactly(almanac, tally, "also", said)):
             return None
-        return Finding(self.sentence.format(in_words(len(things))), tally.source, holds)
+        sentence = self.sentence.format(in_words(len(things)))
+        return Finding(sentence, tally.source, bool(holds), is_near=holds is Near.MISS)
 
 
 def planet_or_not(almanac: Almanac, subject: str, said: str | None) -> Finding | None:

@@ -95,11 +95,8 @@ RELATIONS = (
             f"what (?:languages? )?(?:do )?{_PEOPLE} speak in {{s}}",
             "what languages? (?:is|are) spoken in {s}",
         ),
-        (
-            "(?:they|people) speak {v} in {s}",
-            "in {s} (?:they|people) speak {v}",
-            "people in {s} speak {v}",
-        ),
+        # Not "people speak": some people there speak almost any language.
+        ("they speak {v} in {s}", "in {s} they speak {v}"),
     ),
     _the(
         "population",

@@ -221,13 +221,16 @@ class Reading:
         if replies.is_unsure(reply):
             return None
         if replies.agree(question, reply, best.answer):
-            return Outcome.CORRECT
+            is_right = replies.is_right(question, reply, best.answer, best.clue.text)
+            return Outcome.CORRECT if is_right else Outcome.UNVERIFIABLE
         # A reply that any passage bears out may be one of several right answers.
         if any(replies.agree(question, reply, each.answer) for each in candidates):
             return None
         if replies.is_mentioned(reply, best.clue.passage.text):
             return None
         if question.wanted in (Wanted.TIME, Wanted.COUNT, Wanted.MEASURE):
+            if replies.is_near(question, reply, best.answer):
+                return Outcome.UNVERIFIABLE
             is_wrong = replies.differ(question, reply, best.answer)
         else:
             is_wrong = not best.signals["one_of_a_list"] and replies.are_rivals(

@@ -5,14 +5,17 @@ from collections.abc import Sequence
 
 from rapidfuzz import fuzz
 
+from carl_kiosk.check.namesakes import is_of_a_life
 from carl_kiosk.check.reading import kinds, terms
 from carl_kiosk.english.inflection import lemmas
 from carl_kiosk.english.numbers import to_digits
+from carl_kiosk.english.precision import Hedge, hedge_in, is_right_as_spoken
 from carl_kiosk.english.questions import Question, Wanted, word_set
+from carl_kiosk.evidence.likeness import sound
 from carl_kiosk.evidence.passage import Passage
 
 _NUMERIC = (Wanted.TIME, Wanted.COUNT, Wanted.MEASURE)
-#: People round what they cannot count. Between the two, a figure is neither right nor wrong.
+#: Within the first, two figures are the same answer. Beyond the second, one of them is wrong.
 _ROUNDING, _FAR_OFF = 0.1, 0.2
 _COUNTABLE = 100
 #: Out of 100. A name this much like another was probably misheard.
@@ -80,6 +83,32 @@ def agree(question: Question, said: str, read: str) -> bool:
     return bool(fewer) and all(any(_alike(word, other) for other in more) for word in fewer)
 
 
+def is_right(question: Question, said: str, read: str, sentence: str) -> bool:
+    """Whether a reply that agrees with what was `read` in the sentence is right in every part."""
+    if question.wanted in (Wanted.COUNT, Wanted.MEASURE) and said != read:
+        figures = _figures(question, said, read)
+        if not figures:
+            return False
+        values, truth = figures
+        is_count = question.wanted is Wanted.COUNT and truth <= _COUNTABLE
+        return min(values) <= truth <= max(values) or any(
+            is_right_as_spoken(value, truth, hedge_in(said), is_count=is_count) for value in values
+        )
+    known = {*_words(sentence), *_words(read), *_words(question.text), *terms.FUNCTION_WORDS}
+    # A name may be spelt another way, as long as it sounds the same.
+    sounds = {sound(word) for word in _words(read) if word.isalpha()}
+    return all(
+        lemmas(word) & known or hedge_in(word) is Hedge.ABOUT or sound(word) in sounds
+        for word in _words(said)
+    )
+
+
+def is_near(question: Question, said: str, read: str) -> bool:
+    """Whether two figures measure the same, and are too close for either to be wrong."""
+    is_figure = question.wanted is not Wanted.TIME and _figures(question, said, read)
+    return bool(is_figure) and not differ(question, said, read)
+
+
 def differ(question: Question, said: str, read: str) -> bool:
     """Whether two dates or figures cannot both be right."""
     return _same_number(question, said, read) is False
@@ -108,6 +137,10 @@ def are_rivals(
     return not (is_mentioned(read, _all_of(about_said)) or is_mentioned(said, _all_of(about_read)))
 
 
+def _words(text: str) -> list[str]:
+    return terms.words_of(re.sub(r"(?<=\d)(?:st|nd|rd|th)\b", "", to_digits(text)))
+
+
 def _all_of(openings: Sequence[Passage]) -> str:
     return " ".join(" ".join((each.title, *each.aliases, each.text)) for each in openings)
 
@@ -119,29 +152,38 @@ def _alike(word: str, other: str) -> bool:
 def _same_number(question: Question, said: str, read: str) -> bool | None:
     """None if they cannot be compared, as with a decade and a year, or are only a little apart."""
     if question.wanted is Wanted.TIME:
-        return _same_year(to_digits(said), to_digits(read))
-    ours, theirs = (_QUANTITY.findall(to_digits(text)) for text in (said, read))
-    if not (ours and theirs) or (len(ours) > 1 and "(" not in said) or "pairs" in said + read:
+        return _same_year(question, to_digits(said), to_digits(read))
+    if not (figures := _figures(question, said, read)):
         return None
-    value, (low, high, unit) = float(ours[0][0]), theirs[0]
-    if question.wanted is Wanted.MEASURE:
-        if (factor := _factor(ours[0][2], unit)) is None:
-            return None
-        value *= factor
-    nearest = min(max(value, float(low)), float(high or low))
-    gap = abs(value - nearest)
+    values, nearest = figures
+    gap = abs(values[0] - nearest)
     if question.wanted is Wanted.COUNT and nearest <= _COUNTABLE and read[:1].isalnum():
         is_rough = re.match(r"(?i)about|around|approx|over|near|rough|up to|more|at least", read)
         return gap == 0 or (None if is_rough else False)
     return gap <= _ROUNDING * nearest or (None if gap <= _FAR_OFF * nearest else False)
 
 
-def _same_year(said: str, read: str) -> bool | None:
+def _figures(question: Question, said: str, read: str) -> tuple[list[float], float] | None:
+    """The figure or the range that was said, and the nearest that was read, in the same unit."""
+    ours, theirs = (_QUANTITY.findall(to_digits(text)) for text in (said, read))
+    if not (ours and theirs) or (len(ours) > 1 and "(" not in said) or "pairs" in said + read:
+        return None
+    (*spoken, our_unit), (low, high, unit) = ours[0], theirs[0]
+    factor = _factor(our_unit, unit) if question.wanted is Wanted.MEASURE else 1
+    if factor is None:
+        return None
+    values = [float(each) for each in spoken if each]
+    return values, min(max(values[0], float(low) / factor), float(high or low) / factor)
+
+
+def _same_year(question: Question, said: str, read: str) -> bool | None:
     ours, theirs = (set(re.findall(r"\b\d{4}\b", text)) for text in (said, read))
     if ours & theirs:
         return True
     is_rough = re.search(r"(?i)\b(?:about|around|circa|c|ago|ish)\b", f"{said} {read}")
-    return False if len(ours) == len(theirs) == 1 and not is_rough else None
+    if is_rough or is_of_a_life(question.text):
+        return None
+    return False if len(ours) == len(theirs) == 1 else None
 
 
 def _factor(unit: str, other: str) -> float | None:

@@ -3,15 +3,13 @@
 An entailment model finds a contradiction wherever a sentence is merely about something else. So a
 claim is corrected only if it can be repaired: one term is blanked and filled from the source, and
 the source must contradict the claim, agree with the repair, and nowhere support the claim.
-Failing that, it may clash with what its subject is: see `clashes`.
 """
 
 from collections.abc import Mapping, Sequence
 
-from carl_kiosk.check.confidence import CAUTIONS, Scale
+from carl_kiosk.check.confidence import Scale
 from carl_kiosk.check.local import Explain
 from carl_kiosk.check.repair.claim import Claim, read_claim
-from carl_kiosk.check.repair.clashes import FINDERS, find_clashes
 from carl_kiosk.check.repair.findings import ENTAILED, REPAIRED, Entails, Finding, Inquiry
 from carl_kiosk.check.repair.lines import gather
 from carl_kiosk.check.repair.places import Atlas
@@ -21,18 +19,23 @@ from carl_kiosk.evidence.almanac import Almanac
 from carl_kiosk.evidence.sources import Sources
 from carl_kiosk.evidence.thesaurus import Thesaurus
 
-SCALES = (ENTAILED, REPAIRED, *FINDERS)
+SCALES = (ENTAILED, REPAIRED)
 
 
 def likeliest(findings: Sequence[Finding], scales: Mapping[str, Scale]) -> tuple[Finding, float]:
-    """With its confidence. A sure repair comes before any clash, since it is more to the point."""
+    """With its confidence."""
     weighed = [(each, scales[each.scale].confidence(each.signals)) for each in findings]
-    direct = [
-        (finding, confidence)
-        for finding, confidence in weighed
-        if finding.scale not in FINDERS and confidence >= CAUTIONS["normal"]
-    ]
-    return max(direct or weighed, key=lambda pair: pair[1])
+    return max(weighed, key=lambda pair: pair[1])
+
+
+def _outcome(claim: Claim, finding: Finding) -> Outcome:
+    if claim.believed is None:
+        return Outcome.ANSWER
+    if finding.is_near:
+        return Outcome.UNVERIFIABLE
+    if finding.holds != claim.believed:
+        return Outcome.CORRECTION
+    return Outcome.CORRECT if claim.is_whole else Outcome.UNVERIFIABLE
 
 
 class Repairing:
@@ -52,13 +55,9 @@ class Repairing:
         if not (claim and findings):
             return None
         best, confidence = likeliest(findings, self._scales)
-        if claim.believed is None:
-            outcome = Outcome.ANSWER
-        else:
-            outcome = Outcome.CORRECT if best.holds == claim.believed else Outcome.CORRECTION
         passage = best.line.passage
         return Verdict(
-            outcome,
+            _outcome(claim, best),
             best.text,
             (passage.source,),
             passage=passage.text,
@@ -75,9 +74,3 @@ class Repairing:
         titles = dict.fromkeys(line.passage.title for line in lines if line.link)
         explain(f"The claim “{claim.text}” links to {', '.join(titles) or 'no article'}.")
         return Inquiry(claim, lines, self._lexicon, self._model, explain).findings()
-
-    def may_clash(self, claim: Claim) -> bool:
-        """A quick test, with no model, by which rare clashes are found to fit their scales on."""
-        terms = self._lexicon.terms(claim.text)
-        lines = gather(claim, terms, self._sources) if len(terms) > 1 else []
-        return any(find_clashes(claim, lines, self._lexicon))

@@ -19,8 +19,10 @@ _PLAINER = (
         r" (?:actually|really|definitely|basically|obviously|lovely|in all|in total|altogether)\b",
         "",
     ),
-    (r", (?:that|which|so|same|is not|was not|right|I|you|if|apparently)\b.*", ""),
 )
+_AFTERTHOUGHT = re.compile(r", (?:that|which|so|same|is not|was not|right|I|you|if|apparently)\b.*")
+#: An afterthought that claims nothing.
+_TAG = re.compile(r", (?:(?:is|was) not \w+|right|I (?:think|reckon|believe)|you know|apparently)")
 #: Who or what these stand for is lost with the talk around them.
 _UNRESOLVED = re.compile(
     r"^(?:He|She|It|They|His|Her|Its|Their|This|That|These|Those|Your?)\b"
@@ -65,6 +67,8 @@ class Claim:
     verb_at: int
     #: What the table takes it to be. None if somebody only asked.
     believed: bool | None = True
+    #: False if more was claimed than `text` holds.
+    is_whole: bool = True
 
     @property
     def is_negated(self) -> bool:
@@ -121,9 +125,13 @@ def read_claim(question: str, answer: str | None) -> Claim | None:
         text = re.sub(r"^(?:yes|yeah|no|well), ", "", reply, flags=re.IGNORECASE)
     for spoken, plain in _PLAINER:
         text = re.sub(spoken, plain, text)
-    text = text[:1].upper() + text[1:]
+    rest = _AFTERTHOUGHT.search(text)
+    is_whole = not rest or bool(_TAG.fullmatch(rest[0]))
+    text = _AFTERTHOUGHT.sub("", text[:1].upper() + text[1:])
     verb_at = _verb_at(text)
-    return Claim(text, verb_at, believed) if verb_at and not _UNRESOLVED.search(text) else None
+    if not verb_at or _UNRESOLVED.search(text):
+        return None
+    return Claim(text, verb_at, believed, is_whole)
 
 
 def _tidy(text: str) -> str:

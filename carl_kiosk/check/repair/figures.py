@@ -7,6 +7,7 @@ from fractions import Fraction
 
 from carl_kiosk.english.inflection import can_be, singular
 from carl_kiosk.english.numbers import to_digits
+from carl_kiosk.english.precision import Hedge, hedge_in, is_right_as_spoken
 
 YEAR = "the calendar"
 
@@ -70,8 +71,8 @@ _UNIT_PATTERNS = [
 _ERA = re.compile(r" ?(?:BCE?|B\.C)")
 #: Up to this, things are counted, and beyond it people round.
 _COUNTABLE = 100
-#: As ratios. Between the two, a figure is neither right nor wrong.
-_RIGHT_WITHIN, _WRONG_BEYOND = 1.1, 1.15
+#: As ratios. Within the first, two figures tell the same story. Beyond the second, one is wrong.
+_ALIKE_WITHIN, _WRONG_BEYOND = 1.1, 1.15
 _WRONG_BEYOND_IF_ROUGH = 1.35
 
 
@@ -84,6 +85,29 @@ class Figure:
     is_rough: bool = False
     #: Whether it has a unit.
     is_measure: bool = False
+    #: An amount's figure, or the ends of its range, as written, in a unit of this size.
+    written: tuple[float, ...] = ()
+    size: float = 1
+    hedge: Hedge = Hedge.NONE
+
+    def is_right_by(self, source: "Figure") -> bool:
+        """Whether this amount is right as closely as it was spoken."""
+        if self.of != source.of or not (self.written and source.written):
+            return False
+        # A source's "more than" vouches for its own figure, and for none beyond it.
+        theirs = [value * source.size / self.size for value in source.written]
+        truth = min(max(min(self.written), min(theirs)), max(theirs))
+        is_count = not self.is_measure and truth <= _COUNTABLE
+        return min(self.written) < truth < max(self.written) or any(
+            is_right_as_spoken(value, truth, self.hedge, is_count=is_count)
+            for value in self.written
+        )
+
+    def is_near(self, other: "Figure") -> bool:
+        """Whether they are of one thing, and neither rules the other out."""
+        if self.of == YEAR:
+            return self.agrees(other) is True
+        return self.of == other.of and self.agrees(other) is not False
 
     def agrees(self, other: "Figure") -> bool | None:
         """None if they cannot be compared, or are too near to call."""
@@ -97,7 +121,7 @@ class Figure:
             return None if is_rough and upper.low - lower.high <= 10 else False
         if not (is_rough or self.is_measure) and upper.low <= _COUNTABLE:
             return False
-        if upper.low <= lower.high * _RIGHT_WITHIN:
+        if upper.low <= lower.high * _ALIKE_WITHIN:
             return True
         is_round = is_rough or self.low == float(f"{self.low:.1g}")
         wrong_beyond = _WRONG_BEYOND_IF_ROUGH if is_round else _WRONG_BEYOND
@@ -124,7 +148,8 @@ def find_figures(text: str) -> Iterator[tuple[int, int, Figure]]:
             of, size = (unit[1], unit[2]) if unit else (counted, 1)
             low, high = sorted((low * size, high * size))
             low, high = 0 if found["under"] else low, high * 3 if found["over"] else high
-            figure = Figure(of, low, high, is_rough, bool(unit))
+            hedge = hedge_in(found[0])
+            figure = Figure(of, low, high, is_rough, bool(unit), tuple(values), size, hedge)
             yield found.start(), unit[0].end() if unit else end, figure
 
 

@@ -4,18 +4,17 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from itertools import islice
 from typing import Protocol
 
 from carl_kiosk.check.confidence import Signals
 from carl_kiosk.check.local import Explain
+from carl_kiosk.check.namesakes import is_far_off, is_of_a_life
 from carl_kiosk.check.repair.banner import MAX_BANNER_CHARS, quote
 from carl_kiosk.check.repair.claim import Claim
-from carl_kiosk.check.repair.clashes import find_clashes
 from carl_kiosk.check.repair.lines import LEAD_PASSAGES, Line
 from carl_kiosk.check.repair.matching import CLOSE, Match, bears_out, matches
 from carl_kiosk.check.repair.swaps import Swap, find_swaps
-from carl_kiosk.check.repair.terms import Lexicon, Sort, Term, forms_in
+from carl_kiosk.check.repair.terms import Lexicon, Sort, Term, forms_in, words_of
 from carl_kiosk.evidence.almanac import bare
 from carl_kiosk.models.entailer import Inference
 
@@ -23,7 +22,6 @@ from carl_kiosk.models.entailer import Inference
 ENTAILED, REPAIRED = "claim-entailed", "claim-repaired"
 
 _MAX_SUPPORTS = 3
-_MAX_CLASHES = 3
 _MAX_SWAPS = 4
 _MAX_SWAPS_A_LINE = 2
 _LEAST_COVERAGE = 0.6
@@ -47,6 +45,8 @@ class Finding:
     text: str
     line: Line
     signals: Signals
+    #: Whether a figure in the claim is neither right as it was spoken nor plainly wrong.
+    is_near: bool = False
 
 
 class Inquiry:
@@ -69,34 +69,32 @@ class Inquiry:
         self._infer = cache(lambda line, text: model.infer(line.premise, f"{text}."))
 
     def findings(self) -> list[Finding]:
-        """Plain support rules out a correction. Weaker support and a repair weaken each other."""
+        """Only sure support confirms. Less will do to rule out a repair, or to weaken it."""
         claim = self._claim
         support = dict(self._entailed(claim.text, holds=True))
-        against: list[Finding] = []
-        if plain := next((match for match in support if _is_plain(match, support[match])), None):
-            self._explain(f"“{plain.line.text}” supports it.")
+        found: list[Finding] = []
+        plain = [match for match in support if _is_plain(match, support[match])]
+        direct = [match for match in support if match.is_direct]
+        if plain or direct:
+            self._explain(f"“{(plain or direct)[0].line.text}” supports it.")
+            found = [
+                support[match]
+                for match in direct
+                if match in plain or (match.line.is_opening and _is_sure(support[match]))
+            ]
         elif claim.may_have_changed:
             self._explain("It may have changed since the sources were written, so it stands.")
         elif not claim.is_negated:
-            against = list(self._repairs())
-        elif denied := claim.affirmed():
-            entailed = self._entailed(denied, holds=False)
-            against = [
-                each for match, each in entailed if match.is_direct and _is_plain(match, each)
+            found = list(_opposed(list(self._repairs()), list(support.values())))
+        elif (denied := claim.affirmed()) and not support:
+            found = [
+                each
+                for match, each in self._entailed(denied, holds=False)
+                if match.is_direct and _is_plain(match, each) and not each.is_near
             ]
-        direct = [finding for match, finding in support.items() if match.is_direct]
-        clashes = [] if support else list(self._clashes())
-        if not (direct or against or clashes):
+        if not found:
             self._explain("No sentence says just that, and none puts it right.")
-        return [*_opposed(direct, against), *_opposed(against, list(support.values())), *clashes]
-
-    def _clashes(self) -> Iterator[Finding]:
-        found = find_clashes(self._claim, self._lines, self._lexicon)
-        for scale, clash in islice(found, _MAX_CLASHES):
-            self._explain(f"It is hard to square with “{clash.text}”")
-            contradicts = _odds(self._infer(clash.line, self._claim.text).contradicts)
-            signals = {**clash.signals, "contradicts": contradicts}
-            yield Finding(scale, False, clash.text, clash.line, signals)
+        return found
 
     def _entailed(self, statement: str, *, holds: bool) -> Iterator[tuple[Match, Finding]]:
         covering = [
@@ -116,7 +114,8 @@ class Inquiry:
                     "entails": _odds(entails),
                     "on_subject": match.is_on_subject,
                 }
-                finding = Finding(ENTAILED, holds, f"{text}.", match.line, signals)
+                is_near = not all(_is_right(term, match) for term in match.found)
+                finding = Finding(ENTAILED, holds, f"{text}.", match.line, signals, is_near)
                 yield match, finding
                 if match.is_direct and _is_plain(match, finding):
                     return
@@ -127,6 +126,7 @@ class Inquiry:
             for match in self._matches
             for swap in find_swaps(match, self._lexicon)
             if not (_is_later_than_source(swap) or self._is_in_lead(swap))
+            and not self._may_mean_a_namesake(swap)
         ]
         swaps.sort(key=lambda swap: -swap.promise)
         if not swaps:
@@ -184,6 +184,25 @@ class Inquiry:
         )
         return any(name in leads for name in names)
 
+    def _may_mean_a_namesake(self, swap: Swap) -> bool:
+        """Whether the claim may be true of another of its subject's name, known or not."""
+        about = [line for line in self._lines if any(map(line.is_about, swap.match.subject))]
+        namesakes = [line.passage.text for line in about if line.is_namesake]
+        if any(swap.said.text in text for text in namesakes):
+            return True
+        # The sources may not agree on whom a surname means: Frédéric Chopin, or Kate.
+        meant = (words_of(line.subject) for line in about if not line.is_namesake)
+        if len({name[0] for name in meant if name[1:]}) > 1 and swap.match.line in about:
+            return True
+        ours, theirs = swap.said.figure, swap.filler.figure
+        if not (ours and theirs and swap.said.sort is Sort.YEAR):
+            return False
+        return (
+            is_of_a_life(self._claim.text)
+            or any(term.sort is Sort.PERSON for term in swap.match.subject)
+            or (bool(namesakes) and is_far_off(ours.low, theirs.low))
+        )
+
     def _met_together(self, swap: Swap) -> float:
         """From 0 to 1, the most of the claim that any line has beside the words in doubt."""
         anchors = [
@@ -208,9 +227,7 @@ def _correction(swap: Swap, repaired: Inference) -> str | None:
     is_to_the_point = swap.is_subject or (swap.match.is_on_subject and swap.match.lead_in <= CLOSE)
     needed = [swap.filler, *(swap.match.terms[at[0]] for at in swap.match.found.values() if at)]
     quoted = quote(swap.match.line, max(term.end for term in needed)) if is_to_the_point else None
-    is_sure = repaired.entails >= _SURE and not any(
-        term.is_name or term.figure for term in swap.unmatched
-    )
+    is_sure = repaired.entails >= _SURE
     # A noun out of its sentence may have the wrong number, or be one of a list.
     if quoted and (not is_sure or (swap.said.sort is Sort.NOUN and swap.match.line.depth <= 1)):
         return quoted
@@ -220,10 +237,26 @@ def _correction(swap: Swap, repaired: Inference) -> str | None:
 def _with_their_figures(statement: str, match: Match) -> str:
     """The model cannot round or convert, so it is shown the figures that code found to agree."""
     for ours in reversed(list(match.found)):
-        theirs = next((term for term in match.terms if bears_out(term, ours)), None)
-        if ours.sort is Sort.AMOUNT and theirs:
+        if theirs := _their_amount(ours, match):
             statement = statement[: ours.start] + theirs.text + statement[ours.end :]
     return statement
+
+
+def _their_amount(ours: Term, match: Match) -> Term | None:
+    """The line's amount that comes closest to bearing out ours."""
+    if not (ours.figure and ours.sort is Sort.AMOUNT):
+        return None
+    near = [term for term in match.terms if bears_out(term, ours)]
+    return max(near, key=lambda theirs: _confirms(theirs, ours), default=None)
+
+
+def _confirms(theirs: Term, ours: Term) -> bool:
+    return bool(ours.figure and theirs.figure and ours.figure.is_right_by(theirs.figure))
+
+
+def _is_right(ours: Term, match: Match) -> bool:
+    theirs = _their_amount(ours, match)
+    return theirs is None or _confirms(theirs, ours)
 
 
 def _is_later_than_source(swap: Swap) -> bool:
@@ -241,7 +274,11 @@ def _is_same(one: Term, other: Term) -> bool:
 def _is_plain(match: Match, support: Finding) -> bool:
     is_close = match.spread <= CLOSE or (match.line.is_opening and match.is_on_subject)
     is_whole = match.lead_in <= CLOSE and not match.verb_is_missing
-    return is_close and is_whole and support.signals["entails"] >= _odds(_PLAIN)
+    return is_close and is_whole and _is_sure(support)
+
+
+def _is_sure(support: Finding) -> bool:
+    return support.signals["entails"] >= _odds(_PLAIN)
 
 
 def _opposed(findings: Sequence[Finding], others: Sequence[Finding]) -> Iterator[Finding]:

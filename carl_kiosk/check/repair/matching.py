@@ -95,10 +95,7 @@ class Match:
         if self.line.is_opening and self.line.link:
             return self.is_on_subject or self.spread <= 2 * CLOSE
         others = (at for term in self.found if term not in self.subject for at in self.found[term])
-        return (
-            self.lead_in <= min([CLOSE if self.is_on_subject else 1, *others])
-            and self.spread <= 2 * CLOSE
-        )
+        return self.lead_in <= min([1, *others]) and self.spread <= 2 * CLOSE
 
     @property
     def verb_is_missing(self) -> bool:
@@ -148,7 +145,7 @@ def _stands_for(theirs: Term, ours: Term, line: Line, lexicon: Lexicon) -> bool:
 def bears_out(theirs: Term, ours: Term) -> bool:
     """Whether the source's figure, place or name is ours, or a closer account of it."""
     if ours.figure and theirs.figure:
-        return ours.figure.agrees(theirs.figure) is True
+        return ours.figure.is_near(theirs.figure)
     if ours.place and theirs.place:
         return theirs.place.lies_in(ours.place)
     if not (ours.is_name and theirs.is_name):

@@ -14,14 +14,13 @@ from carl_kiosk.evidence.starter.prose import capitalised, with_article
 from carl_kiosk.evidence.thesaurus import Thesaurus
 
 _AKIN = 0.6
-_MOST_UNMATCHED = 1
-#: Words after which only one value is true. A person lives in many places, but is born in one.
+#: Words after which only one value is true. A firm is founded in one place, but vodka is made in
+#: many, and from many things.
 _ONE_VALUE = re.compile(
-    rf"(?:\b(?:born|died|buried|located|situated|based|set|held|headquartered|originat\w+|began"
-    rf"|started|happened|occurred|took place|takes place|exists?|native|c[oa]mes?|{DEED}"
+    rf"(?:\b(?:born|died|buried|located|situated|headquartered|originat\w+|began"
+    rf"|started|happened|occurred|took place|c[oa]mes?|{DEED}"
     r"|is|are|was|were)(?: an? [\w -]+?)? (?:in|from|to|by|at)"
-    r"|\b(?:made|caused|produced|spread) (?:of|from|by|in)"
-    r"|\b(?:is|are|was|were)(?: [\w -]+? (?:of|from|for)(?: \w+ and)?| an?| the| mostly| dried)?"
+    r"|\b(?:is|are|was|were)(?: (?:an?|the) [\w -]+? (?:of|from|for)| an?| the)?"
     r"|\b(?:studies|measures|flows into|speciali[sz]es in)) (?:the |an? )?$"
 )
 #: How a sentence credits somebody with a deed, before the name and after it.
@@ -35,7 +34,8 @@ _ARTICLE = re.compile(r"\b(?:an?|the) $", re.IGNORECASE)
 _ONE_OF_SEVERAL = re.compile(
     r"^ha(?:s|ve|d) an? |^(?:was|were) (?:once )?part of |\b(?:near|(?:close|next) to|filmed) "
 )
-_TIMED = re.compile(r"\b(?:before|after|since|until|by|than|from|between|down|up)\b")
+#: Only after these is a year the very date of something, and no bound.
+_DATED = re.compile(r"\b(?:in|in the|(?:in|on) (?:the )?(?:\w+ (?:of )?)?[A-Z]\w+(?: \w+)?,?) $")
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,16 +74,15 @@ class Swap:
             ours = _EXTENT.match(self.claim.text, self.said.end)
             theirs = _EXTENT.match(line.text, self.filler.end)
             return not (ours and theirs) or ours.lastgroup == theirs.lastgroup
-        is_of_a_person = any(term.sort is Sort.PERSON for term in match.subject)
-        if is_of_a_person and self._is_adjective() and self.filler.sort is Sort.PLACE:
-            # An empress of Russia need not be Russian.
+        if self.said.place and any(term.sort is Sort.PERSON for term in match.subject):
+            # People have several countries, and namesakes in others.
             return False
         if self.said.place and match.verb_is_missing:
-            # To be English is not to be born in England.
+            # To be Swiss is not to have been founded in Switzerland.
             return False
         if self.kinship < _AKIN and not line.is_opening:
             return False
-        return self.has_one_value or line.is_opening
+        return self.has_one_value
 
     @property
     def unmatched(self) -> list[Term]:
@@ -191,17 +190,18 @@ def _unambiguous(swaps: Sequence[Swap]) -> Sequence[Swap]:
 
 def _may_blank(claim: Claim, said: Term, match: Match) -> bool:
     others = [term for term in match.missing if term != said]
-    if (
-        said.start == claim.verb_at
-        or len(others) > min(len(match.found) - 1, _MOST_UNMATCHED) + match.line.is_opening
+    # Any word that the line lacks may be the one that makes the claim true: "partly", "replica".
+    may_lack_verb = len(match.found) > 1 or match.line.is_opening
+    if said.start == claim.verb_at or not all(
+        may_lack_verb and term.start == claim.verb_at for term in others
     ):
         return False
     if said.start < claim.verb_at:
         is_whole_subject = claim.text[: claim.verb_at].strip() == said.text
         is_sole = is_whole_subject and claim.fits_one_subject
-        return bool(is_sole and said.is_name and not any(term.is_name for term in others))
+        return is_sole and said.is_name
     subject = match.subject
-    if not subject or any(term in others for term in subject):
+    if not subject:
         return False
     if not (any(term.is_name for term in subject) or match.has_the_very_noun):
         return False
@@ -218,7 +218,7 @@ def _may_blank(claim: Claim, said: Term, match: Match) -> bool:
     if said.place and _ONE_OF_SEVERAL.search(between):
         return False
     if said.sort is Sort.YEAR:
-        return not _TIMED.search(between)
+        return bool(_DATED.search(between))
     if said.figure and not said.figure.is_measure and not claim.is_past:
         # A spider's legs stay as they are, but Jupiter's moons and Tesco's shops grow in number.
         is_generic = re.match(r"(?:An?|The) .*|.*s $", claim.text[: claim.verb_at])

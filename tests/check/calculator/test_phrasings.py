@@ -118,21 +118,25 @@ September has 31 days | September has 30 days.
 L is 100 in Roman numerals | The Roman numeral L is 50.
 """
 
+NEAR_MISSES = """
+A kilo's two pounds
+A pint's half a litre
+there are 31 million seconds in a year
+180 Celsius is 350 Fahrenheit
+Gas mark 6 is 180
+A mile is 1.55 kilometres
+"""
+
 FAIR_CLAIMS = """
 Nine sevens are sixty-three
 A third of fifty is about seventeen
 20% off 50 is 10
-A kilo's two pounds
-A pint's half a litre
 A pint is 16 ounces
 a pint is 20 fluid ounces
 there are 52 weeks in a year
-there are 31 million seconds in a year
 A cup is 250 ml
 a ton is 1000 kilos
 a gigabyte is 1024 megabytes
-180 Celsius is 350 Fahrenheit
-Gas mark 6 is 180
 six foot is 180 cm
 five miles is roughly eight kilometres
 """
@@ -189,6 +193,13 @@ def test_a_fair_claim_stands(claim):
     assert claimed(claim).outcome is Outcome.CORRECT
 
 
+@pytest.mark.parametrize("claim", rows(NEAR_MISSES))
+def test_a_near_miss_gets_the_fact_and_no_ruling(claim):
+    verdict = claimed(claim)
+    assert (verdict.outcome, verdict.sources) == (Outcome.UNVERIFIABLE, (Source("Calculated"),))
+    assert verdict.text
+
+
 @pytest.mark.parametrize("text", rows(NOT_SURE))
 def test_what_is_not_surely_a_calculation_is_never_corrected(text):
     assert claimed(text) is None
@@ -215,7 +226,7 @@ def test_what_is_not_surely_a_calculation_is_not_answered(text):
         ("How many ounces in a pint?", "twenty", Outcome.CORRECT),
         ("Is 2024 a leap year?", "No.", Outcome.CORRECTION),
         ("What day was 9 November 1989?", "a Friday", Outcome.CORRECTION),
-        ("How old is someone born in 1985?", "39", Outcome.CORRECT),
+        ("How old is someone born in 1985?", "39", Outcome.UNVERIFIABLE),
         ("What's 40 in Roman numerals?", "XL", Outcome.CORRECT),
         ("How many moons has Mars?", "two", None),
     ],
