@@ -96,7 +96,7 @@ def is_right(question: Question, said: str, read: str, sentence: str) -> bool:
         )
     known = {*_words(sentence), *_words(read), *_words(question.text), *terms.FUNCTION_WORDS}
     # A name may be spelt another way, as long as it sounds the same.
-    sounds = {sound(word) for word in _words(read) if word.isalpha()}
+    sounds = set(filter(None, map(sound, filter(str.isalpha, _words(read)))))
     return all(
         lemmas(word) & known or hedge_in(word) is Hedge.ABOUT or sound(word) in sounds
         for word in _words(said)
