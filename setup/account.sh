@@ -43,7 +43,8 @@ choose_key() {
     # apt, pip and the code that they run have no use for it.
     unset GEMINI_API_KEY
     if [[ -z $NEW_KEY && ! -s $KEY && -t 0 ]] && ! $1; then
-        say "Carl works without a key. With one for Gemini it knows more, and sends speech to Google."
+        say "Carl works without a key. With one for Gemini it knows more."
+        say "If the key has billing, speech goes to Google. If not, only spotted facts do."
         read -rsp "Gemini key (hidden; Enter for none): " NEW_KEY || true
         echo >&2
     fi

@@ -30,6 +30,7 @@ OWN = {
     "usage.json": "the record of spending",
     "usage.copy.json": "the copy of that record",
     "usage.lock": "the lock on that record",
+    "billing.json": "the note of which keys have billing",
     "place.json": "the place",
     "welcomed.json": "the note that the welcome was given",
     "knowledge/": "documents",

@@ -65,7 +65,7 @@ class Listener:
             case StopListening():
                 self._stop.set()
                 self._hearer.rest()
-            case Erase():
+            case Erase(seconds) if seconds:
                 # A service's session holds what it has heard.
                 self._hearer.rest()
 

@@ -1,9 +1,8 @@
 """The last three lines of talk, very large."""
 
-from functools import lru_cache
-
 from pygame import Rect, Surface
 
+from carl_kiosk.caches import talk_cache
 from carl_kiosk.screen.breaks import between_letters, between_words
 from carl_kiosk.screen.fit import LATIN, clean
 from carl_kiosk.screen.look import INK, SOFT, Look
@@ -22,7 +21,7 @@ class CaptionView:
 
     def __init__(self, look: Look) -> None:
         self._look = look
-        self._wrapped = lru_cache(8)(wrap)
+        self._wrapped = talk_cache(8)(wrap)
 
     def draw(self, canvas: Surface, captions: tuple[str, ...], area: Rect) -> None:
         typeface = self._look.typeface

@@ -1,10 +1,9 @@
 """A debate's lecterns: each speaker's transcript, name and tally, with the state of play below."""
 
-from functools import lru_cache
-
 from pygame import Rect, Surface
 from pygame.transform import smoothscale_by
 
+from carl_kiosk.caches import talk_cache
 from carl_kiosk.core.scene import Debate, Lectern, Tally
 from carl_kiosk.screen.captions import wrap
 from carl_kiosk.screen.fit import LATIN
@@ -23,9 +22,9 @@ class DebateView:
 
     def __init__(self, look: Look) -> None:
         self._look = look
-        self._wrapped = lru_cache(64)(wrap)
-        self._line = lru_cache(128)(self._set_line)
-        self._tally = lru_cache(8)(self._set_tally)
+        self._wrapped = talk_cache(64)(wrap)
+        self._line = talk_cache(128)(self._set_line)
+        self._tally = talk_cache(8)(self._set_tally)
 
     def draw(self, canvas: Surface, debate: Debate, stage: Rect, *, alone: bool) -> Rect:
         """Returns the room that is left for a verdict. With `alone`, none need be."""

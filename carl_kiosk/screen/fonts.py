@@ -13,6 +13,8 @@ import pygame.freetype
 import regex
 from fontTools import unicodedata as scripts
 
+from carl_kiosk.caches import talk_cache
+
 log = logging.getLogger(__name__)
 
 _FOLDERS = ("/usr/share/fonts", "/usr/local/share/fonts")
@@ -56,7 +58,7 @@ class Fonts:
         }
         lent = Path(pygame.__file__).with_name(pygame.font.get_default_font())
         self.main = main or next(self._find(*_MAIN), lent)
-        self.choose = lru_cache(4096)(self._choose)
+        self.choose = talk_cache(4096)(self._choose)
         self._sized = lru_cache(_OPEN_SIZES)(_open)
         # Only this kind of font tells a glyph from the box that stands for a missing one.
         self._probe = lru_cache(_OPEN_SIZES)(lambda path: pygame.freetype.Font(path, 16))

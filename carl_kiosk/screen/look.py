@@ -1,10 +1,10 @@
 """Carl's colours and proportions, which every view shares."""
 
 import math
-from functools import lru_cache
 
 import pygame
 
+from carl_kiosk.caches import talk_cache
 from carl_kiosk.screen.fit import Block
 from carl_kiosk.screen.typeface import Colour, Typeface
 
@@ -41,7 +41,7 @@ class Look:
         self.small_px = round(6 + 2.4 * unit)
         self.strip_px = round(6 + 1.8 * unit)
         # The strip and the notice say the same from one frame to the next.
-        self.text = lru_cache(12)(self._text)
+        self.text = talk_cache(12)(self._text)
 
     def _text(
         self,

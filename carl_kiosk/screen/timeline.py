@@ -1,9 +1,8 @@
 """Assist mode's timeline: the end of the talk and its cards, under the newest card."""
 
-from functools import lru_cache
-
 from pygame import Rect, Surface
 
+from carl_kiosk.caches import talk_cache
 from carl_kiosk.core.suggestions import Turn
 from carl_kiosk.screen.captions import wrap
 from carl_kiosk.screen.fit import LATIN
@@ -24,8 +23,8 @@ class TimelineView:
 
     def __init__(self, look: Look) -> None:
         self._look = look
-        self._wrapped = lru_cache(64)(wrap)
-        self._line = lru_cache(128)(self._set_line)
+        self._wrapped = talk_cache(64)(wrap)
+        self._line = talk_cache(128)(self._set_line)
 
     def draw(self, canvas: Surface, turns: tuple[Turn, ...], stage: Rect, *, alone: bool) -> Rect:
         """Returns the room that is left for a card. With `alone`, none need be."""

@@ -4,12 +4,12 @@ import logging
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import groupby
 from pathlib import Path
 
 import pygame
 
+from carl_kiosk.caches import talk_cache
 from carl_kiosk.core.errors import Mistake
 from carl_kiosk.screen.breaks import clusters
 from carl_kiosk.screen.direction import ISOLATORS, bare, is_right_to_left, levels, visual_order
@@ -44,9 +44,9 @@ class Typeface:
     def __init__(self, path: Path | None = None) -> None:
         self._fonts = Fonts(path)
         self.path = self._fonts.main
-        self._word_width = lru_cache(4096)(self._gauge_width)
-        self._word_extent = lru_cache(1024)(self._gauge_extent)
-        self._laid_out = lru_cache(16)(self._lay_out)
+        self._word_width = talk_cache(4096)(self._gauge_width)
+        self._word_extent = talk_cache(1024)(self._gauge_extent)
+        self._laid_out = talk_cache(16)(self._lay_out)
         try:
             self._fonts.at(self.path, _GAUGE_PX, JAPANESE).size("Carl")
         except (OSError, ValueError, pygame.error) as error:

@@ -7,7 +7,6 @@ import math
 import re
 import zlib
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import pairwise
 from pathlib import Path
 from typing import Self
@@ -15,6 +14,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from carl_kiosk.caches import talk_cache
 from carl_kiosk.core.errors import Broken
 from carl_kiosk.paths import ASSETS
 from carl_kiosk.spot.local import vocabulary as v
@@ -87,7 +87,7 @@ def features(clause: str) -> list[int]:
     return sorted({zlib.crc32(feature.encode()) % BUCKETS for feature in found})
 
 
-@lru_cache(maxsize=8192)
+@talk_cache(8192)
 def _described(token: str) -> tuple[str, str, str]:
     """The word, its part in the grammar, and the kind of thing that it names."""
     word, part = bare(token), tag(token)

@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Callable
-from functools import lru_cache
 
+from carl_kiosk.caches import talk_cache
 from carl_kiosk.spot.local import vocabulary as v
 from carl_kiosk.spot.local.clause import find_verb
 from carl_kiosk.spot.local.words import bare, is_name, is_number, pattern, tag
@@ -104,7 +104,7 @@ _TRAILER = pattern(rf"""
 
 
 # Each utterance is read again as the context of the next few.
-@lru_cache(maxsize=256)
+@talk_cache(256)
 def written(text: str) -> str:
     """The text with its contractions spelled out and its ums and stutters gone."""
     text = without_fillers(text)
@@ -156,7 +156,7 @@ def trimmed_start(text: str) -> str:
     return _until_still(text, lambda rest: _HEDGE.sub("", without_openers(rest)))
 
 
-@lru_cache(maxsize=256)
+@talk_cache(256)
 def trimmed(text: str) -> str:
     """The clause without what is said around it to be polite or to be safe."""
     return _until_still(trimmed_start(text), lambda rest: _TRAILER.sub("", rest))

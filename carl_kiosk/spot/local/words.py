@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Callable, Sequence
-from functools import lru_cache
 
+from carl_kiosk.caches import talk_cache
 from carl_kiosk.spot.local import vocabulary as v
 from carl_kiosk.spot.local.lexicon import lexicon
 
@@ -13,7 +13,7 @@ _NAME_LINKS = v.word_set("of the de da van von la del")
 _CLOSED_CLASSES = v.AUXILIARIES - {"may"} | v.WH | v.ARTICLES | v.THIRD_PERSONS | v.SPEAKERS
 
 
-@lru_cache(maxsize=4096)
+@talk_cache(4096)
 def bare(word: str) -> str:
     """The word without punctuation or a possessive ending."""
     return word.strip(".,;:!?\"'()").removesuffix("'s")
@@ -23,7 +23,7 @@ def plain(text: str) -> list[str]:
     return [bare(word).lower() for word in text.split()]
 
 
-@lru_cache(maxsize=4096)
+@talk_cache(4096)
 def tag(word: str) -> str:
     """The word's most usual part of speech in lower case, guessed if the word is unknown."""
     word = bare(word).lower()
