@@ -45,6 +45,8 @@ def dine(backwards):
     before = holders(backwards)
     say(bridge, "Carl, forget that.", "Forgotten")
     say(bridge, "Carl?", "Yes?")
+    while {"spot", "check"} & {thread.name for thread in threading.enumerate()}:
+        time.sleep(0.02)
     gc.collect()
     print(json.dumps([before, holders(backwards)]), flush=True)
     bridge.post(events.Quit())

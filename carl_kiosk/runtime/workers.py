@@ -43,7 +43,7 @@ class Workers:
             case RunSpotter():
                 self._spawn("spot", partial(self._spot, command, self._sitting_over))
             case RunCheck(check):
-                self._latest_check = Progress(partial(self._draft, check))
+                self._latest_check = Progress(partial(self._draft, check.id))
                 self._spawn("check", partial(self._check, check, self._latest_check))
             case CancelCheck():
                 self._latest_check.cancelled.set()
@@ -62,7 +62,15 @@ class Workers:
 
     def _spawn(self, name: str, work: Callable[[], None]) -> None:
         self._threads = [thread for thread in self._threads if thread.is_alive()]
-        self._threads.append(self._inbox.spawn(name, work))
+        sitting_over = self._sitting_over
+
+        def work_and_forget() -> None:
+            work()
+            # It may have filled the caches again since they were emptied.
+            if sitting_over.is_set():
+                caches.forget()
+
+        self._threads.append(self._inbox.spawn(name, work_and_forget))
 
     def _spot(self, order: RunSpotter, cancelled: threading.Event) -> None:
         spots: list[Spot] = []
@@ -75,8 +83,8 @@ class Workers:
             self._inbox.post(Faulted("spot", _sentence(error)))
         self._inbox.post(Spotted(order.request, tuple(spots)))
 
-    def _draft(self, check: Check, text: str) -> None:
-        self._inbox.post(Drafted(check.id, text))
+    def _draft(self, check_id: int, text: str) -> None:
+        self._inbox.post(Drafted(check_id, text))
 
     def _check(self, check: Check, progress: Progress) -> None:
         try:
