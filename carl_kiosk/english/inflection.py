@@ -1,11 +1,11 @@
 """The forms of a word, from a dictionary. A capitalised word is a name, and so never a verb."""
 
-from functools import lru_cache
-
 import lemminflect
 
+from carl_kiosk.caches import talk_cache
 
-@lru_cache(maxsize=20_000)
+
+@talk_cache(20_000)
 def lemmas(word: str) -> frozenset[str]:
     """The word in lower case, and every word of which it may be a form: "wrote" and "write"."""
     word = word.lower()

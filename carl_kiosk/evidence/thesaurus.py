@@ -3,9 +3,9 @@
 import mmap
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
 from pathlib import Path
 
+from carl_kiosk.caches import talk_cache
 from carl_kiosk.core.errors import Fault
 from carl_kiosk.english.inflection import lemmas
 from carl_kiosk.evidence.starter.synsets import Link, Topic
@@ -36,8 +36,8 @@ class Thesaurus:
             for part in set(_PARTS.values())
             if folder
         }
-        self._senses = lru_cache(_REMEMBERED)(self._read_senses)
-        self._above = lru_cache(_REMEMBERED)(self._climb)
+        self._senses = talk_cache(_REMEMBERED)(self._read_senses)
+        self._above = talk_cache(_REMEMBERED)(self._climb)
 
     def is_noun(self, word: str) -> bool:
         """Whether it is a common noun."""

@@ -1,8 +1,8 @@
 """The words of a question that matter, and the words of a sentence that can stand for them."""
 
 import re
-from functools import lru_cache
 
+from carl_kiosk.caches import talk_cache
 from carl_kiosk.english.inflection import lemmas
 from carl_kiosk.english.questions import ARTICLES, BE, DO, PREPOSITIONS, Question, word_set
 from carl_kiosk.evidence import Query
@@ -142,7 +142,7 @@ def query(question: Question) -> Query:
     return Query(tuple(dict.fromkeys(subjects)), tuple(keywords(question)))
 
 
-@lru_cache(maxsize=2_000)
+@talk_cache(2_000)
 def meanings(text: str) -> frozenset[str]:
     """Every word that the text holds, in any form, or implies."""
     found = {lemma for word in words_of(text) for lemma in lemmas(word)}
@@ -161,7 +161,7 @@ def names_dimension(question: Question, text: str) -> bool:
     return measures is None or not meanings(plain).isdisjoint(measures.split())
 
 
-@lru_cache(maxsize=2_000)
+@talk_cache(2_000)
 def alike(word: str) -> frozenset[str]:
     """The word's dictionary forms and their synonyms."""
     # "Largest" is not answered by "large".

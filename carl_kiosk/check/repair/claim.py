@@ -2,8 +2,8 @@
 
 import re
 from dataclasses import dataclass
-from functools import lru_cache
 
+from carl_kiosk.caches import talk_cache
 from carl_kiosk.english.inflection import can_be, conjugate
 
 _MAX_CHARS = 220
@@ -174,6 +174,6 @@ def _verb_at(text: str) -> int:
     return 0
 
 
-@lru_cache(maxsize=4096)
+@talk_cache(4096)
 def _is(word: str, tags: tuple[str, ...]) -> bool:
     return can_be(word, *tags)

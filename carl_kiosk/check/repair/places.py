@@ -1,8 +1,9 @@
 """Places and peoples by name, and whether two of them can be the same ground."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 
+from carl_kiosk.caches import talk_cache
 from carl_kiosk.evidence.almanac import Almanac, Kind, Thing, spelling
 
 _REGIONS = (Kind.CONTINENT, Kind.COUNTRY, Kind.STATE)
@@ -53,7 +54,7 @@ class Place:
 class Atlas:
     def __init__(self, almanac: Almanac) -> None:
         self._almanac = almanac
-        self.place = lru_cache(maxsize=4096)(self._place)
+        self.place = talk_cache(4096)(self._place)
 
     def people(self, word: str) -> Place | None:
         """Where "Italian" or "Italians" are from."""

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from functools import lru_cache
 from itertools import pairwise
 
+from carl_kiosk.caches import talk_cache
 from carl_kiosk.check.repair.figures import YEAR, Figure, find_figures
 from carl_kiosk.check.repair.places import Atlas, Place
 from carl_kiosk.english.inflection import can_be, lemmas
@@ -94,7 +94,7 @@ def words_of(text: str) -> list[str]:
     return name_key(text.replace("(", " ")).split()
 
 
-@lru_cache(maxsize=2048)
+@talk_cache(2048)
 def forms_in(text: str) -> frozenset[str]:
     return frozenset(lemma for word in words_of(text) for lemma in lemmas(word))
 
@@ -107,8 +107,8 @@ class Lexicon:
     def __init__(self, atlas: Atlas, thesaurus: Thesaurus) -> None:
         self.atlas = atlas
         self.thesaurus = thesaurus
-        self.alike = lru_cache(maxsize=4096)(self._alike)
-        self._sort_of = lru_cache(maxsize=16_384)(self._sort_of_word)
+        self.alike = talk_cache(4096)(self._alike)
+        self._sort_of = talk_cache(16_384)(self._sort_of_word)
 
     def terms(self, text: str) -> list[Term]:
         """In order, and none inside another."""

@@ -1,6 +1,5 @@
 """The seam with libzim: an open file, and getting it back after its disk has been away."""
 
-import functools
 import re
 import stat
 import threading
@@ -12,6 +11,7 @@ from libzim.reader import Archive, Entry, set_cluster_cache_max_size
 from libzim.search import Query, Searcher
 from libzim.suggestion import SuggestionSearcher
 
+from carl_kiosk.caches import talk_cache
 from carl_kiosk.core.errors import Fault, Mistake
 from carl_kiosk.evidence.zim.page import Page, read_page
 
@@ -34,7 +34,7 @@ class Volume:
         self._archive = archive = Archive(path)
         self._searcher = Searcher(archive) if archive.has_fulltext_index else None
         self._suggester = SuggestionSearcher(archive)
-        self.page = functools.lru_cache(_CACHED_PAGES)(self._read)
+        self.page = talk_cache(_CACHED_PAGES)(self._read)
         self.article_count = archive.article_count
         self.title = self._metadata("Title") or path.stem
         date = re.match(r"\d{4}-\d\d(-\d\d)?", self._metadata("Date"))
