@@ -14,7 +14,7 @@ from itertools import islice, pairwise
 from pathlib import Path
 
 from carl_kiosk.evidence import Query
-from carl_kiosk.evidence.zim import Zim
+from carl_kiosk.evidence.zim.search import Zim
 
 _QUESTIONS = 200
 

@@ -44,7 +44,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         args = parser().parse_args(argv)
         if args.command == "reset":
-            from carl_kiosk import reset
+            from carl_kiosk.reset import command as reset
 
             return reset.run(args)
         settings = _patient_settings(args)

@@ -13,7 +13,8 @@ from carl_kiosk.config.settings import Settings
 from carl_kiosk.core.facts import Verdict
 from carl_kiosk.core.flow import Flow
 from carl_kiosk.core.talk import Audience, Utterance
-from carl_kiosk.engines import Engines, billing
+from carl_kiosk.engines import billing
+from carl_kiosk.engines.building import Engines
 from carl_kiosk.hear.language import labelled
 from carl_kiosk.runtime.batch import Batch
 from carl_kiosk.runtime.inbox import Inbox

@@ -22,7 +22,8 @@ from carl_kiosk.core.flow import Flow
 from carl_kiosk.core.guide import Guide
 from carl_kiosk.core.numbers import Numbers
 from carl_kiosk.device import systemd
-from carl_kiosk.engines import Engines, billing
+from carl_kiosk.engines import billing
+from carl_kiosk.engines.building import Engines
 from carl_kiosk.history.recorder import Recorder
 from carl_kiosk.runtime.bridge import Bridge
 from carl_kiosk.runtime.crew import Crew, Worker

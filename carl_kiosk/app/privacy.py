@@ -7,7 +7,7 @@ from carl_kiosk.config.keeping import history_host, kept
 from carl_kiosk.config.loopback import is_loopback
 from carl_kiosk.config.settings import STAGES, Keep, Settings
 from carl_kiosk.engines.billing import held_back
-from carl_kiosk.evidence.online import online_sources
+from carl_kiosk.evidence.online.configured import online_sources
 
 _WHAT = {"hear": "Sound goes", "spot": "The words go", "check": "Questions and claims go"}
 _KEPT = {

@@ -30,7 +30,7 @@ from carl_kiosk.config.kinds import (
     optional,
     whole,
 )
-from carl_kiosk.core.table import Manner
+from carl_kiosk.core.table.policy import Manner
 from carl_kiosk.models.catalog import WHISPER_SIZES
 
 STAGES = ("hear", "spot", "check")

@@ -45,7 +45,7 @@ def _damaged(entry: Entry) -> Finding:
 
 
 def _zim_trouble(entry: Entry) -> Finding | None:
-    from carl_kiosk.evidence.zim import Zim
+    from carl_kiosk.evidence.zim.search import Zim
 
     try:
         Zim(Path(entry.path))

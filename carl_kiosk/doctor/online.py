@@ -22,7 +22,7 @@ from carl_kiosk.engines.billing import probe
 from carl_kiosk.engines.cloud import CloudEngines
 from carl_kiosk.engines.local import LocalEngines
 from carl_kiosk.evidence import Evidence, Query
-from carl_kiosk.evidence.online import online_sources
+from carl_kiosk.evidence.online.configured import online_sources
 from carl_kiosk.services.budget import Budget
 from carl_kiosk.services.gemini.prices import BudgetMeter
 from carl_kiosk.services.outage import Cause, Outage

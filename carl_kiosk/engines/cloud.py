@@ -47,7 +47,7 @@ class CloudEngines:
         return LabellingHearer(hearer, self._settings.carl.languages)
 
     def spotter(self, *, paced: bool) -> Spotter:
-        from carl_kiosk.spot.model import ModelSpotter
+        from carl_kiosk.spot.model.spotter import ModelSpotter
 
         debate = self._settings.carl.mode == "debate"
         if self._engine("spot", "gemini", "openai") == "openai":
@@ -58,7 +58,7 @@ class CloudEngines:
         return ModelSpotter(model, self._prompts, requests_per_minute=pace, debate=debate)
 
     def checker(self) -> Checker:
-        from carl_kiosk.check.model import ModelChecker
+        from carl_kiosk.check.model.checker import ModelChecker
 
         engine = self._settings.engine("check")
         # Google's search has no allow-list, and its terms forbid broadcasting.

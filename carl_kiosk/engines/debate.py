@@ -20,8 +20,8 @@ from carl_kiosk.core.facts import Outcome, Verdict
 from carl_kiosk.engines.english_only import EnglishChecker
 from carl_kiosk.engines.failover import Failover, Standby
 from carl_kiosk.engines.local import LocalEngines
-from carl_kiosk.evidence.online import online_sources
 from carl_kiosk.evidence.online.allowlist import AllowList
+from carl_kiosk.evidence.online.configured import online_sources
 from carl_kiosk.evidence.online.fetch import Fetcher
 from carl_kiosk.evidence.online.searxng import Searxng
 from carl_kiosk.evidence.online.wikipedia import Wikipedia

@@ -14,7 +14,7 @@ from carl_kiosk.check.local import LocalChecker, Step, Weigher
 from carl_kiosk.config.settings import Online, Settings
 from carl_kiosk.engines.english_only import EnglishChecker, EnglishSpotter
 from carl_kiosk.evidence import Evidence
-from carl_kiosk.evidence.online import online_sources
+from carl_kiosk.evidence.online.configured import online_sources
 from carl_kiosk.evidence.online.searches import Searches
 from carl_kiosk.evidence.sources import Sources
 from carl_kiosk.hear import Hearer
@@ -24,8 +24,8 @@ from carl_kiosk.models.shelf import Shelf
 from carl_kiosk.spot import Spotter
 
 if TYPE_CHECKING:
-    from carl_kiosk.check.reading import Reading
-    from carl_kiosk.check.repair import Repairing
+    from carl_kiosk.check.reading.answerer import Reading
+    from carl_kiosk.check.repair.verifier import Repairing
     from carl_kiosk.knowledge.finder import Finder
     from carl_kiosk.models.embedder import LocalEmbedder
     from carl_kiosk.models.entailer import Entailer
@@ -92,7 +92,7 @@ class LocalEngines:
         return Linker(self.sources(), is_unknown)
 
     def reading(self, entailer: "Entailer") -> "Reading":
-        from carl_kiosk.check.reading import Reading
+        from carl_kiosk.check.reading.answerer import Reading
         from carl_kiosk.models.reader import Reader
 
         reader = self._once(Reader, catalog.READER)
@@ -107,7 +107,7 @@ class LocalEngines:
         return self.repairer(entailer)(self.sources())
 
     def repairer(self, entailer: "Entailer | None" = None) -> Callable[[Sources], "Repairing"]:
-        from carl_kiosk.check.repair import Repairing
+        from carl_kiosk.check.repair.verifier import Repairing
         from carl_kiosk.evidence.almanac import Almanac
         from carl_kiosk.evidence.starter.synsets import wordnet_folder
         from carl_kiosk.evidence.thesaurus import Thesaurus
@@ -117,8 +117,8 @@ class LocalEngines:
         return lambda sources: Repairing(sources, almanac, thesaurus, model)
 
     def exact_steps(self) -> list[Step]:
-        from carl_kiosk.check.calculator import Calculator
-        from carl_kiosk.check.lookup import Lookup
+        from carl_kiosk.check.calculator.calculator import Calculator
+        from carl_kiosk.check.lookup.lookup import Lookup
         from carl_kiosk.check.lookup.watched import WatchedStep
 
         path = self._starter_knowledge()
@@ -160,6 +160,6 @@ class LocalEngines:
         return loaded
 
     def _starter_knowledge(self) -> Path:
-        from carl_kiosk.evidence.starter import starter_knowledge
+        from carl_kiosk.evidence.starter.install import starter_knowledge
 
         return starter_knowledge(self._settings.cache_dir, self._say)

@@ -193,7 +193,7 @@ def _take(
 
 
 def _zim_entry(path: Path, persona: str | None) -> Entry:
-    from carl_kiosk.evidence.zim import Zim
+    from carl_kiosk.evidence.zim.search import Zim
 
     try:
         zim = Zim(path)

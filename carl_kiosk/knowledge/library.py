@@ -20,7 +20,7 @@ from carl_kiosk.knowledge.catalogue import Catalogue, Entry, mixed_volumes
 from carl_kiosk.knowledge.personas import seen_by
 
 if TYPE_CHECKING:
-    from carl_kiosk.evidence.zim import Zim
+    from carl_kiosk.evidence.zim.search import Zim
 
 log = logging.getLogger(__name__)
 
@@ -91,7 +91,7 @@ class Library:
                     self._complain(entry.path, failure)
 
     def _zim(self, entry: Entry) -> "Zim":
-        from carl_kiosk.evidence.zim import Zim
+        from carl_kiosk.evidence.zim.search import Zim
 
         with self._lock:
             if entry not in self._zims:

@@ -6,7 +6,7 @@ import pytest
 
 from carl_kiosk.core import commands as c
 from carl_kiosk.core import events as e
-from carl_kiosk.core.assist import AssistPolicy, Habits
+from carl_kiosk.core.assist.policy import AssistPolicy, Habits
 from carl_kiosk.core.facts import Outcome, Source, Verdict
 from carl_kiosk.core.flow import Flow
 from carl_kiosk.core.policy import Limits

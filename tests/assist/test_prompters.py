@@ -18,7 +18,8 @@ from carl_kiosk.config.load import load
 from carl_kiosk.core.errors import Fault, Mistake
 from carl_kiosk.core.facts import Fact, Outcome, Source
 from carl_kiosk.core.talk import Utterance
-from carl_kiosk.engines import Engines, billing
+from carl_kiosk.engines import billing
+from carl_kiosk.engines.building import Engines
 from carl_kiosk.evidence.passage import Passage
 from carl_kiosk.knowledge.finder import Found
 from carl_kiosk.prompts import Prompts

@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from carl_kiosk.check.lookup import Lookup
+from carl_kiosk.check.lookup.lookup import Lookup
 from carl_kiosk.core.facts import Outcome
 from carl_kiosk.evidence.almanac import Almanac, Kind
-from carl_kiosk.evidence.starter import starter_knowledge
+from carl_kiosk.evidence.starter.install import starter_knowledge
 from carl_kiosk.paths import cache_dir
 
 CANBERRA = "The capital of Australia is Canberra."

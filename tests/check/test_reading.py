@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from carl_kiosk import paths
 from carl_kiosk.check.confidence import CAUTIONS, Scale
-from carl_kiosk.check.reading import Reading
+from carl_kiosk.check.reading.answerer import Reading
 from carl_kiosk.check.reading.banner import quoting
 from carl_kiosk.check.reading.clues import Clue
 from carl_kiosk.core.errors import Fault
@@ -15,7 +15,7 @@ from carl_kiosk.core.facts import Outcome, Source
 from carl_kiosk.english.questions import parse
 from carl_kiosk.evidence.passage import Article, Passage
 from carl_kiosk.evidence.sources import Sources
-from carl_kiosk.evidence.starter import starter_knowledge
+from carl_kiosk.evidence.starter.install import starter_knowledge
 from carl_kiosk.evidence.store import Store, write_articles
 from carl_kiosk.models import catalog
 from carl_kiosk.models.entailer import Entailer, Inference

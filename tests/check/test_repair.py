@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 
 from carl_kiosk import paths
 from carl_kiosk.check.confidence import CAUTIONS
-from carl_kiosk.check.repair import Repairing
 from carl_kiosk.check.repair.claim import read_claim
 from carl_kiosk.check.repair.figures import find_figures
+from carl_kiosk.check.repair.verifier import Repairing
 from carl_kiosk.core.facts import Outcome, Source
 from carl_kiosk.evidence.almanac import Almanac, Kind, Thing, write_things
 from carl_kiosk.evidence.passage import Article

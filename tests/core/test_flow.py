@@ -10,7 +10,7 @@ from carl_kiosk.core.facts import Outcome, Source, Spot, Verdict
 from carl_kiosk.core.flow import Flow
 from carl_kiosk.core.policy import Limits
 from carl_kiosk.core.scene import State
-from carl_kiosk.core.table import TablePolicy
+from carl_kiosk.core.table.policy import TablePolicy
 from carl_kiosk.core.talk import Utterance
 from tests.rigs.table import Table
 

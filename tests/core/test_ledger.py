@@ -5,7 +5,7 @@ from carl_kiosk.core.facts import Spot
 from carl_kiosk.core.ledger import Ledger
 from carl_kiosk.core.numbers import Numbers
 from carl_kiosk.core.policy import Limits
-from carl_kiosk.core.table import TablePolicy
+from carl_kiosk.core.table.policy import TablePolicy
 from carl_kiosk.core.talk import Utterance
 
 LIMITS = Limits(queue=3, stale_seconds=30)

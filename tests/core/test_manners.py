@@ -7,7 +7,7 @@ from carl_kiosk.core import events as e
 from carl_kiosk.core.facts import Outcome, Spot
 from carl_kiosk.core.guide import Guide
 from carl_kiosk.core.scene import BannerKind, State
-from carl_kiosk.core.table import Manner, Manners
+from carl_kiosk.core.table.policy import Manner, Manners
 from carl_kiosk.core.talk import Audience, Utterance
 from tests.rigs.table import Table
 

@@ -11,9 +11,9 @@ from carl_kiosk.prompts import Prompts
 from carl_kiosk.services.openai import OpenAIModel
 from carl_kiosk.spot.anatomy import take_apart
 from carl_kiosk.spot.local.debate import DebateSpotter
-from carl_kiosk.spot.model import ModelSpotter
 from carl_kiosk.spot.model.notes import parse
 from carl_kiosk.spot.model.spots import debaters_spots
+from carl_kiosk.spot.model.spotter import ModelSpotter
 from tests.rigs import openai_chat
 
 

@@ -7,7 +7,7 @@ from carl_kiosk.core import events as e
 from carl_kiosk.core.facts import Outcome, Spot, Verdict
 from carl_kiosk.core.ratings import Label
 from carl_kiosk.core.scene import BannerKind
-from carl_kiosk.core.table import Manner
+from carl_kiosk.core.table.policy import Manner
 from carl_kiosk.core.talk import Audience, Utterance
 from carl_kiosk.runtime.output import as_event, print_banners
 from tests.rigs.debate import CRIME, DISPUTED, Debate, rated

@@ -1,7 +1,7 @@
 from unittest import mock
 
 from carl_kiosk.config.settings import Settings
-from carl_kiosk.engines import Engines
+from carl_kiosk.engines.building import Engines
 from carl_kiosk.engines.local import LocalEngines
 
 

@@ -12,10 +12,10 @@ from carl_kiosk.core.events import Sending
 from carl_kiosk.core.facts import Source
 from carl_kiosk.core.scene import Leaving
 from carl_kiosk.doctor.online import examine_services
-from carl_kiosk.engines import Engines
+from carl_kiosk.engines.building import Engines
 from carl_kiosk.engines.local import LocalEngines
 from carl_kiosk.evidence import Query
-from carl_kiosk.evidence.online import online_sources
+from carl_kiosk.evidence.online.configured import online_sources
 from carl_kiosk.evidence.online.searches import Searches
 from carl_kiosk.services.outage import Cause, Outage
 from tests.rigs.web import Reply, Site

@@ -11,7 +11,8 @@ from carl_kiosk.core.errors import Broken, Fault
 from carl_kiosk.engines.local import LocalEngines
 from carl_kiosk.evidence import Query
 from carl_kiosk.evidence.almanac import Almanac, Kind
-from carl_kiosk.evidence.starter import stamp, starter_knowledge, tenancy
+from carl_kiosk.evidence.starter import stamp, tenancy
+from carl_kiosk.evidence.starter.install import starter_knowledge
 from carl_kiosk.evidence.store import Store
 
 

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from carl_kiosk.core.errors import Fault, Mistake
 from carl_kiosk.core.facts import Source
 from carl_kiosk.evidence import Query
-from carl_kiosk.evidence.zim import Zim
 from carl_kiosk.evidence.zim.page import read_page
+from carl_kiosk.evidence.zim.search import Zim
 from scripts.make_zim import as_html, write_zim
 
 FRANCE = """<div class="shortdescription">Country</div><div class="hatnote">For the ship.</div>

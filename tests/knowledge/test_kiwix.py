@@ -12,8 +12,8 @@ import pytest
 from carl_kiosk.config.settings import Kiwix, Settings
 from carl_kiosk.core.errors import Fault, Mistake
 from carl_kiosk.evidence import Query
-from carl_kiosk.knowledge import kiwix
 from carl_kiosk.knowledge.catalogue import Catalogue
+from carl_kiosk.knowledge.kiwix import install as kiwix
 from carl_kiosk.knowledge.kiwix import transfer
 from carl_kiosk.knowledge.library import Library
 from carl_kiosk.services.http import Cancelled

@@ -10,7 +10,7 @@ from carl_kiosk.config.load import load
 from carl_kiosk.core.errors import Fault, Mistake
 from carl_kiosk.core.events import Sending, Spent
 from carl_kiosk.core.scene import Leaving
-from carl_kiosk.engines import Engines
+from carl_kiosk.engines.building import Engines
 from carl_kiosk.engines.local import LocalEngines
 from carl_kiosk.knowledge import index as indexing
 from carl_kiosk.knowledge.changes import add, remove

@@ -6,7 +6,7 @@ from carl_kiosk.core.facts import Outcome, Source, Spot, Verdict
 from carl_kiosk.core.flow import Flow
 from carl_kiosk.core.policy import Limits
 from carl_kiosk.core.switch import Timers
-from carl_kiosk.core.table import Manners, TablePolicy
+from carl_kiosk.core.table.policy import Manners, TablePolicy
 from carl_kiosk.core.talk import Utterance
 
 

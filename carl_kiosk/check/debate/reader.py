@@ -11,7 +11,7 @@ from carl_kiosk.check.debate.amounts import are_alike
 from carl_kiosk.check.debate.statistics import Statistic
 from carl_kiosk.check.debate.support import confirmation
 from carl_kiosk.check.debate.wording import overlap
-from carl_kiosk.check.reading import Ranks
+from carl_kiosk.check.reading.answerer import Ranks
 from carl_kiosk.check.repair.findings import Entails
 from carl_kiosk.core.facts import Outcome, Source, Verdict
 from carl_kiosk.core.ratings import Alignment, Exhibit

@@ -6,7 +6,8 @@ from dataclasses import replace
 from itertools import chain, zip_longest
 
 from carl_kiosk.check.local import Step
-from carl_kiosk.check.reading import Ranks, terms
+from carl_kiosk.check.reading import terms
+from carl_kiosk.check.reading.answerer import Ranks
 from carl_kiosk.core.facts import Fact, Source, Spot
 from carl_kiosk.english.inflection import can_be, lemmas
 from carl_kiosk.english.numbers import to_digits

@@ -10,7 +10,7 @@ from tqdm import tqdm
 
 from carl_kiosk.config.settings import Settings
 from carl_kiosk.core.errors import Fault, Mistake
-from carl_kiosk.knowledge import kiwix
+from carl_kiosk.knowledge.kiwix import install as kiwix
 from carl_kiosk.knowledge.kiwix.editions import NAMES, Edition
 from carl_kiosk.knowledge.kiwix.transfer import Phase, Progress, size_text
 from carl_kiosk.terminal import say, tell

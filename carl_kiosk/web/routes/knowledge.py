@@ -76,7 +76,7 @@ def remove(entry_id: str) -> tuple[Json, int]:
 
 @routes.get("/wikipedia")
 def editions() -> Json:
-    from carl_kiosk.knowledge import kiwix
+    from carl_kiosk.knowledge.kiwix import install as kiwix
 
     with waiting():
         offered = kiwix.offered(site().bridge.settings)
@@ -85,7 +85,7 @@ def editions() -> Json:
 
 @routes.post("/wikipedia")
 def download() -> tuple[Json, int]:
-    from carl_kiosk.knowledge import kiwix
+    from carl_kiosk.knowledge.kiwix import install as kiwix
     from carl_kiosk.knowledge.kiwix.editions import NAMES
 
     settings, name = site().bridge.settings, text_field("edition", 40)

@@ -2,7 +2,7 @@ from datetime import date
 
 import pytest
 
-from carl_kiosk.check.calculator import Calculator
+from carl_kiosk.check.calculator.calculator import Calculator
 from carl_kiosk.core.facts import Outcome, Source, Spot
 
 CALCULATOR = Calculator(lambda: date(2025, 3, 10))

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from carl_kiosk.check.calculator import Calculator
+from carl_kiosk.check.calculator.calculator import Calculator
 from carl_kiosk.check.calculator.sentences import grammar
 from carl_kiosk.check.calculator.units import Custom
 from carl_kiosk.core.facts import Outcome
@@ -96,7 +96,7 @@ def test_threads_may_share_it():
 
 def test_a_sum_does_not_load_pint():
     script = (
-        "import sys; from carl_kiosk.check.calculator import Calculator;"
+        "import sys; from carl_kiosk.check.calculator.calculator import Calculator;"
         "print(Calculator().settle('what is 6 times 7', None).text, 'pint' in sys.modules)"
     )
     printed = subprocess.check_output([sys.executable, "-c", script], text=True)

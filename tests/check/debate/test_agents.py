@@ -15,7 +15,8 @@ from carl_kiosk.config.agents import remote_agents
 from carl_kiosk.core.facts import Fact, Outcome
 from carl_kiosk.core.ratings import Label
 from carl_kiosk.core.talk import Utterance
-from carl_kiosk.engines import Engines, debate
+from carl_kiosk.engines import debate
+from carl_kiosk.engines.building import Engines
 from carl_kiosk.engines.local import LocalEngines
 from carl_kiosk.web.pairings import Scope
 from tests.rigs import gemini_rest

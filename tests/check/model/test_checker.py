@@ -8,7 +8,7 @@ import pytest
 
 from carl_kiosk import paths
 from carl_kiosk.check import Progress
-from carl_kiosk.check.model import ModelChecker
+from carl_kiosk.check.model.checker import ModelChecker
 from carl_kiosk.check.model.research import Research
 from carl_kiosk.core.errors import Fault
 from carl_kiosk.core.facts import Fact, Outcome, Source, Spot, Verdict

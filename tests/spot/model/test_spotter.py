@@ -13,11 +13,11 @@ from carl_kiosk.paths import ASSETS
 from carl_kiosk.prompts import Prompts
 from carl_kiosk.services.language import ToolUse, Words
 from carl_kiosk.services.outage import Cause, Outage
-from carl_kiosk.spot.model import ModelSpotter
 from carl_kiosk.spot.model.filler import is_filler
 from carl_kiosk.spot.model.notes import parse
 from carl_kiosk.spot.model.pace import Pace
 from carl_kiosk.spot.model.script import script
+from carl_kiosk.spot.model.spotter import ModelSpotter
 
 PROMPTS = Prompts(ASSETS / "prompts")
 MOONS = "How many moons does Mars have?"

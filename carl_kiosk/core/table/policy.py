@@ -1,0 +1,151 @@
+"""The table mode's policy: a family meal, where a needless banner costs more than a missed one."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+from carl_kiosk.core.commands import Command, Erase, ReportBanner, ReportHeard
+from carl_kiosk.core.facts import Fact, Outcome, Spot, Talk, Verdict
+from carl_kiosk.core.policy import Limits, Policy, Route, Ruling, ToSpotter
+from carl_kiosk.core.quoting import is_whole_of
+from carl_kiosk.core.scene import Banner, BannerKind
+from carl_kiosk.core.table import phrases
+from carl_kiosk.core.table.discretion import Discretion
+from carl_kiosk.core.table.restraint import Restraint
+from carl_kiosk.core.table.waiter import Waiter, as_said
+from carl_kiosk.core.talk import Audience, Utterance
+
+
+class Manner(StrEnum):
+    ANSWERS_AND_CORRECTIONS = "answers_and_corrections"
+    ANSWERS_ONLY = "answers_only"
+    WHEN_ASKED = "when_asked"
+
+
+@dataclass(frozen=True, slots=True)
+class Manners:
+    name: str = "Carl"
+    manner: Manner = Manner.ANSWERS_AND_CORRECTIONS
+    politics: bool = False
+    quote: bool = True
+    emergency_number: str | None = None
+
+
+class TablePolicy(Policy):
+    def __init__(
+        self,
+        limits: Limits,
+        manners: Manners = Manners(),
+        interpret: Callable[[Talk], Spot] = as_said,
+    ) -> None:
+        """`interpret` turns words put to Carl into something that can be checked."""
+        super().__init__(limits, quotes=manners.quote)
+        self._manners = manners
+        self._discretion = Discretion(politics=manners.politics)
+        self._waiter = Waiter(manners.name, manners.emergency_number, interpret)
+        self._restraint = Restraint(limits.corrections)
+
+    def route(self, utterance: Utterance, talk: Talk, now: float) -> Route:
+        route = self._waiter.route(utterance, talk, now)
+        if not isinstance(route, ToSpotter):
+            return route
+        if route.utterance.audience is Audience.CARL:
+            # It may have been Carol who was asked, and then Carl would be speaking out of turn.
+            return route if self.keeps(utterance) else None
+        is_wanted = self._manners.manner is not Manner.WHEN_ASKED
+        return super().route(utterance, talk, now) if is_wanted else None
+
+    def admits(self, spot: Spot) -> bool:
+        if spot.utterance.audience is not Audience.TABLE:
+            return True
+        # A diner's guess is ignored, so that it does not take the place of Carl's answer.
+        if spot.answer is not None and self._manners.manner is Manner.ANSWERS_ONLY:
+            return False
+        # A spotter may have tidied away the very words that made it delicate.
+        is_delicate = any(map(self._discretion.is_delicate, (spot.wording, spot.utterance.text)))
+        return not (is_delicate or self._discretion.forbidden(spot.wording))
+
+    def keeps(self, utterance: Utterance) -> bool:
+        return not self._discretion.is_delicate(utterance.text)
+
+    def excuse(self, fact: Fact) -> Ruling | None:
+        return None if fact.audience is Audience.TABLE else self._discretion.refusal(fact)
+
+    def next_up(self, waiting: Sequence[Fact], now: float) -> Fact:
+        return min(waiting, key=lambda fact: fact.audience is Audience.TABLE)
+
+    def placeholder(self, fact: Fact) -> Banner | None:
+        return self._reply(fact, phrases.CHECKING) if fact.audience is Audience.CARL else None
+
+    def draft(self, fact: Fact, text: str, now: float) -> Banner | None:
+        if not self._discretion.may_stream(fact, text):
+            return None
+        outcome = Outcome.ANSWER if fact.answer is None else Outcome.CORRECTION
+        banner = self.rule(fact, Verdict(outcome, text), now).banner
+        return banner if banner and banner.text == text else None
+
+    def rule(self, fact: Fact, verdict: Verdict, now: float) -> Ruling:
+        if refusal := self._discretion.refusal(fact, verdict):
+            return refusal
+        ruling = super().rule(fact, verdict, now)
+        if fact.audience is Audience.TABLE:
+            return self._unasked(fact, ruling, now)
+        if verdict.outcome is Outcome.UNVERIFIABLE and verdict.text and verdict.sources:
+            return ruling.with_banner(Banner.of(verdict, BannerKind.REPLY, self.quotation(fact)))
+        if fact.audience is Audience.CARL:
+            is_unsettled = verdict.outcome in (Outcome.SKIP, Outcome.UNVERIFIABLE)
+            apology = self._waiter.apology(fact) if is_unsettled else None
+            return apology or ruling.with_banner(self._response(fact, ruling))
+        return ruling
+
+    def observe(self, command: Command, now: float) -> None:
+        match command:
+            case ReportHeard(utterance):
+                self._discretion.hear(utterance.text, now)
+            case ReportBanner(fact, banner) if fact:
+                self._waiter.served(banner)
+                if banner.kind is BannerKind.CORRECTION and fact.audience is Audience.TABLE:
+                    self._restraint.corrected(fact, banner, now)
+            case Erase(checks=checks) if checks:
+                self._discretion.forget_words()
+                self._waiter.erase(command)
+                self._restraint.erase(checks)
+
+    def clear(self) -> None:
+        self._discretion.forget_words()
+        self._waiter.clear()
+        self._restraint.clear()
+
+    def reset(self) -> None:
+        self._discretion.reset()
+
+    def _unasked(self, fact: Fact, ruling: Ruling, now: float) -> Ruling:
+        if ruling.banner is None:
+            return ruling
+        verdict = ruling.verdict
+        if self._discretion.is_tactless(fact, verdict.text):
+            return Ruling.delicate(verdict, "it would be tactless")
+        # An answer restates its question, so a mishearing harms nobody. A correction blames.
+        if fact.answer is not None and fact.doubtful:
+            reason = "a name or number may have been misheard"
+            return Ruling.withheld(verdict, Outcome.UNVERIFIABLE, reason)
+        if verdict.outcome is Outcome.CORRECTION:
+            objection = self._restraint.objection(fact, verdict.text, now)
+            return Ruling(verdict, None, objection) if objection else ruling
+        return ruling
+
+    def _response(self, fact: Fact, ruling: Ruling) -> Banner:
+        verdict, heard = ruling.verdict, self.quotation(fact)
+        if ruling.banner:
+            return replace(ruling.banner, heard=heard)
+        if verdict.outcome is not Outcome.CORRECT:
+            is_late = verdict.outcome is Outcome.DROPPED
+            return self._reply(fact, phrases.TOO_SLOW if is_late else phrases.UNKNOWN)
+        text = verdict.text or fact.wording
+        if fact.asks_if_true and is_whole_of(fact) and not fact.doubtful:
+            text = f"{phrases.translated(phrases.RIGHT, fact.utterance.language)} {text}"
+        return Banner.of(replace(verdict, text=text), BannerKind.REPLY, heard)
+
+    def _reply(self, fact: Fact, phrase: str) -> Banner:
+        text = phrases.translated(phrase, fact.utterance.language)
+        return Banner(0, BannerKind.REPLY, text, heard=self.quotation(fact))
