@@ -28,17 +28,17 @@ from carl_kiosk.audio.recording import Recording
 from carl_kiosk.audio.segmenter import Segmenter
 from carl_kiosk.audio.speech import Speech
 from carl_kiosk.audio.voice import SileroDetector
-from carl_kiosk.check.assist.asking import question_in
+from carl_kiosk.cli.terminal import tell
 from carl_kiosk.config.load import load
+from carl_kiosk.config.paths import ASSETS
 from carl_kiosk.config.settings import Assist, Settings
-from carl_kiosk.engines.local import LocalEngines
-from carl_kiosk.evidence.passage import cut
-from carl_kiosk.knowledge.changes import add
-from carl_kiosk.knowledge.finder import Finder, Found
-from carl_kiosk.knowledge.index import DIMENSIONS, Embedder, Index
-from carl_kiosk.knowledge.library import Library
-from carl_kiosk.paths import ASSETS
-from carl_kiosk.terminal import tell
+from carl_kiosk.knowledge.library.changes import add
+from carl_kiosk.knowledge.library.search import Library
+from carl_kiosk.knowledge.passage import cut
+from carl_kiosk.knowledge.semantic.finder import Finder, Found
+from carl_kiosk.knowledge.semantic.index import DIMENSIONS, Embedder, Index
+from carl_kiosk.modes.assist.asking import question_in
+from carl_kiosk.providers.local.engines import LocalEngines
 
 _PERSONA = "benchmark"
 _WORDS_AN_HOUR = 10_000

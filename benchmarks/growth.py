@@ -16,13 +16,13 @@ from pathlib import Path
 
 from benchmarks.samples import read_rows
 from carl_kiosk.check import Progress
+from carl_kiosk.cli.terminal import tell
 from carl_kiosk.config.load import load
 from carl_kiosk.core.facts import Fact
 from carl_kiosk.core.talk import Utterance
-from carl_kiosk.engines.local import LocalEngines
-from carl_kiosk.knowledge.changes import add
+from carl_kiosk.knowledge.library.changes import add
+from carl_kiosk.providers.local.engines import LocalEngines
 from carl_kiosk.spot.local import typed
-from carl_kiosk.terminal import tell
 
 
 def main() -> None:

@@ -13,14 +13,14 @@ from pathlib import Path
 from benchmarks import stock
 from benchmarks.voice import read
 from benchmarks.word_errors import word_error_rate
-from carl_kiosk import paths
 from carl_kiosk.audio.segmenter import Segmenter
 from carl_kiosk.audio.speech import Samples
 from carl_kiosk.audio.voice import SileroDetector
+from carl_kiosk.config import paths
 from carl_kiosk.hear.local import LocalHearer
 from carl_kiosk.models import catalog
+from carl_kiosk.models.cache import Shelf
 from carl_kiosk.models.cores import usable_threads
-from carl_kiosk.models.shelf import Shelf
 
 
 def main() -> None:

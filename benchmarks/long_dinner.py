@@ -21,12 +21,12 @@ import numpy as np
 from carl_kiosk.audio import HOLD_SECONDS, PRE_ROLL_SECONDS
 from carl_kiosk.audio.speech import SAMPLE_RATE, Samples, Speech
 from carl_kiosk.core.scene import Leaving
-from carl_kiosk.engines.failover import Failover, FailoverHearer
 from carl_kiosk.hear import Hearer
-from carl_kiosk.hear.gemini import GeminiHearer
-from carl_kiosk.services.gemini.account import Account
-from carl_kiosk.services.gemini.lineup import Lineup
-from carl_kiosk.services.outage import Outage
+from carl_kiosk.net.outage import Outage
+from carl_kiosk.providers.failover import Failover, FailoverHearer
+from carl_kiosk.providers.gemini.account import Account
+from carl_kiosk.providers.gemini.hearer import GeminiHearer
+from carl_kiosk.providers.gemini.model_fallback import Lineup
 from tests.rigs import gemini_live as live
 
 _CHUNK_SAMPLES = SAMPLE_RATE // 10

@@ -17,8 +17,8 @@ from itertools import count
 from pathlib import Path
 
 from carl_kiosk.config.settings import Key, Settings, Web
-from carl_kiosk.runtime.bridge import Bridge
 from carl_kiosk.web.address import read_note
+from carl_kiosk.web.bridge import Bridge
 from carl_kiosk.web.page import Page
 from carl_kiosk.web.pairings import Pairings, Scope
 

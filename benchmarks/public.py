@@ -12,7 +12,7 @@ from pathlib import Path
 from benchmarks.command import carl, peak_mb
 from benchmarks.samples import Row, read_rows, split, split_mealtimes
 from carl_kiosk.english.numbers import to_digits
-from carl_kiosk.evidence.passage import name_key
+from carl_kiosk.knowledge.passage import name_key
 
 _WORDS_AN_HOUR = 10_000
 

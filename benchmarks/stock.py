@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 
-from carl_kiosk import paths
 from carl_kiosk.audio.speech import Samples
+from carl_kiosk.config import paths
 from carl_kiosk.models import catalog
-from carl_kiosk.models.shelf import Shelf
+from carl_kiosk.models.cache import Shelf
 
 
 @dataclass(frozen=True, slots=True)

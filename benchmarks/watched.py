@@ -16,8 +16,8 @@ from typing import IO, Any
 import numpy as np
 import requests
 
-from carl_kiosk import paths
 from carl_kiosk.audio.speech import Samples
+from carl_kiosk.config import paths
 from carl_kiosk.web.address import read_note
 from carl_kiosk.web.pairings import Pairings, Scope
 

@@ -13,8 +13,8 @@ import time
 from itertools import islice, pairwise
 from pathlib import Path
 
-from carl_kiosk.evidence import Query
-from carl_kiosk.evidence.zim.search import Zim
+from carl_kiosk.knowledge import Query
+from carl_kiosk.knowledge.zim.search import Zim
 
 _QUESTIONS = 200
 

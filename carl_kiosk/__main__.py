@@ -11,7 +11,7 @@ def command() -> NoReturn:
     # numpy's own threads spin after each small sum, on the cores that a model needs next.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
-        from carl_kiosk.cli import main
+        from carl_kiosk.cli.main import main
 
         status = main()
     except KeyboardInterrupt:

@@ -26,10 +26,10 @@ import numpy as np
 from carl_kiosk.audio.recording import Recording
 from carl_kiosk.audio.speech import SAMPLE_RATE
 from carl_kiosk.models import catalog
+from carl_kiosk.models.cache import Shelf
 from carl_kiosk.models.entailer import Entailer
 from carl_kiosk.models.reader import Reader
 from carl_kiosk.models.reranker import Reranker
-from carl_kiosk.models.shelf import Shelf
 from carl_kiosk.models.whisper import FULL_WINDOW_SECONDS, Whisper
 
 THREADS = 2

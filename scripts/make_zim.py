@@ -16,8 +16,8 @@ from urllib.parse import quote
 from libzim.writer import Creator, Hint, Item, StringProvider
 
 from carl_kiosk.core.facts import Source
-from carl_kiosk.evidence.passage import Article
-from carl_kiosk.knowledge import encyclopedia
+from carl_kiosk.knowledge.formats import encyclopedia
+from carl_kiosk.knowledge.passage import Article
 
 _AN_ARTICLE: dict[Hint, int] = {Hint["FRONT_ARTICLE"]: True}
 

@@ -7,9 +7,9 @@ import numpy as np
 from carl_kiosk.audio.voice import FRAME_SAMPLES, SileroDetector
 
 for part in (
-    "app.live",
+    "app.kiosk",
     "audio.microphone",
-    "boot.note",
+    "appliance.boot.note",
     "hear.local",
     "screen.window",
     "web.certificate",

@@ -15,16 +15,18 @@ import docx
 import pytest
 from pypdf import PageObject
 
-from carl_kiosk import cli
 from carl_kiosk.app import batch
+from carl_kiosk.appliance.boot.note import read_note
 from carl_kiosk.audio.recording import Recording
-from carl_kiosk.boot.note import read_note
+from carl_kiosk.cli import main as cli
 from carl_kiosk.config.files import read_env, read_ini
+from carl_kiosk.config.prompts import Prompts
+from carl_kiosk.config.textfile import read_lines
 from carl_kiosk.core.errors import Fault, Mistake
-from carl_kiosk.knowledge import changes, documents, jsonl, originals, personas
-from carl_kiosk.prompts import Prompts
-from carl_kiosk.textfile import read_lines
-from carl_kiosk.transcript import turns
+from carl_kiosk.hear.transcript import turns
+from carl_kiosk.knowledge import personas
+from carl_kiosk.knowledge.formats import documents, jsonl
+from carl_kiosk.knowledge.library import changes, originals
 from carl_kiosk.web import jobs, pairings, server, site
 from carl_kiosk.web.limits import Seats
 from carl_kiosk.web.pairings import Scope

@@ -15,21 +15,21 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from carl_kiosk.check.assist import CARD_CHARS
-from carl_kiosk.check.assist import reply as assist
-from carl_kiosk.check.debate.reply import LONGEST_REPLY, read_reply
-from carl_kiosk.check.model import gate
+from carl_kiosk.check.llm import gate
+from carl_kiosk.config.textfile import LONGEST_LINE
 from carl_kiosk.core.errors import Mistake
 from carl_kiosk.core.facts import Outcome, Talk
 from carl_kiosk.core.table.address import addressed
 from carl_kiosk.core.talk import Utterance
 from carl_kiosk.english.numbers import to_digits
-from carl_kiosk.services import sse
+from carl_kiosk.hear.transcript import turns
+from carl_kiosk.modes.assist import CARD_CHARS
+from carl_kiosk.modes.assist import reply as assist
+from carl_kiosk.modes.debate.reply import LONGEST_REPLY, read_reply
+from carl_kiosk.net import sse
+from carl_kiosk.spot.llm import notes
+from carl_kiosk.spot.llm.spots import debaters_spots, spots
 from carl_kiosk.spot.local import LocalSpotter
-from carl_kiosk.spot.model import notes
-from carl_kiosk.spot.model.spots import debaters_spots, spots
-from carl_kiosk.textfile import LONGEST_LINE
-from carl_kiosk.transcript import turns
 
 MARKS = " | |\n|.|,|?|!|:|-|'|\"|(|)|[|]|*|_|1|0|é|İ|ſ|ß|²|٣|火|\u2028|\x00"
 MARKDOWN = "**|`|```|# |> |- |---|<think>|</think>|[1]|(http|Source:|Mars has two moons. "

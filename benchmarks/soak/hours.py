@@ -17,7 +17,7 @@ from benchmarks.soak.seams import fitted
 from benchmarks.soak.sounds import Noise, exchanges
 from benchmarks.soak.table import Hung, Table
 from benchmarks.soak.vitals import forget_peak, vitals
-from carl_kiosk import cli
+from carl_kiosk.cli import main as cli
 from carl_kiosk.web.address import read_note
 from carl_kiosk.web.pairings import Pairings, Scope
 

@@ -10,15 +10,15 @@ from unittest.mock import patch
 import numpy as np
 
 from benchmarks.soak.witness import Witness
+from carl_kiosk.app.loop.inbox import Inbox
 from carl_kiosk.audio.microphone import Microphone
 from carl_kiosk.audio.speech import SAMPLE_RATE, Samples, Speech
 from carl_kiosk.core.errors import Fault
 from carl_kiosk.core.events import Event
 from carl_kiosk.core.scene import Scene
-from carl_kiosk.hear.gemini import GeminiHearer
-from carl_kiosk.runtime.inbox import Inbox
+from carl_kiosk.providers.gemini.hearer import GeminiHearer
+from carl_kiosk.providers.gemini.live.timing import Timing
 from carl_kiosk.screen.window import Window
-from carl_kiosk.services.gemini.live.timing import Timing
 
 #: Speech goes up faster than it is spoken, to a server that has no lag.
 _HURRIED = Timing(pace=40, lag_seconds=0.03, quiet_seconds=0.3)
@@ -136,13 +136,13 @@ def fitted(card: SoundCard, activity: Activity, witness: Witness) -> Iterator[No
 
     replacements = {
         "pyaudio.PyAudio": card,
-        "carl_kiosk.device.systemd.power_off": _stay_on,
-        "carl_kiosk.hear.gemini.GeminiHearer": partial(GeminiHearer, timing=_HURRIED),
+        "carl_kiosk.appliance.systemd.power_off": _stay_on,
+        "carl_kiosk.providers.gemini.hearer.GeminiHearer": partial(GeminiHearer, timing=_HURRIED),
         # These only watch.
         "carl_kiosk.audio.microphone.Microphone.chunks": counted,
         "carl_kiosk.audio.segmenter.Speech": activity.begin,
-        "carl_kiosk.app.live.Inbox": partial(_WatchedInbox, activity),
-        "carl_kiosk.app.live.print_events": witness.report,
+        "carl_kiosk.app.kiosk.Inbox": partial(_WatchedInbox, activity),
+        "carl_kiosk.app.kiosk.print_events": witness.report,
         "carl_kiosk.screen.window.Window.show": watched,
     }
     with ExitStack() as stack:

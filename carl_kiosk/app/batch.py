@@ -6,22 +6,24 @@ from contextlib import closing, contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from carl_kiosk import textfile, transcript
-from carl_kiosk.app import inputs, modes, parts
+from carl_kiosk.app import devices as parts
+from carl_kiosk.app import inputs, modes
+from carl_kiosk.app.engines import Engines
+from carl_kiosk.app.loop.batch_loop import Batch
+from carl_kiosk.app.loop.inbox import Inbox
+from carl_kiosk.app.loop.workers import Workers
 from carl_kiosk.audio.recording import is_recording
+from carl_kiosk.cli.output import Output
+from carl_kiosk.cli.terminal import tell
+from carl_kiosk.config import textfile
 from carl_kiosk.config.settings import Settings
+from carl_kiosk.config.vetoes import read_vetoes
 from carl_kiosk.core.facts import Verdict
 from carl_kiosk.core.flow import Flow
 from carl_kiosk.core.talk import Audience, Utterance
-from carl_kiosk.engines import billing
-from carl_kiosk.engines.building import Engines
+from carl_kiosk.hear import transcript
 from carl_kiosk.hear.language import labelled
-from carl_kiosk.runtime.batch import Batch
-from carl_kiosk.runtime.inbox import Inbox
-from carl_kiosk.runtime.output import Output
-from carl_kiosk.runtime.workers import Workers
-from carl_kiosk.terminal import tell
-from carl_kiosk.vetoes import read_vetoes
+from carl_kiosk.providers.gemini import billing
 
 log = logging.getLogger(__name__)
 

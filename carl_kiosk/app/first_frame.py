@@ -4,20 +4,20 @@ import time
 from collections.abc import Callable
 from functools import partial
 
+from carl_kiosk.appliance import systemd
+from carl_kiosk.cli.terminal import tell
 from carl_kiosk.config.settings import Settings
 from carl_kiosk.core.errors import Mistake
 from carl_kiosk.core.events import Quit
 from carl_kiosk.core.scene import Scene
-from carl_kiosk.device import systemd
 from carl_kiosk.screen import Screen
-from carl_kiosk.terminal import tell
 
 _REREAD_SECONDS = 1.0
 
 
 def window(settings: Settings, *, fullscreen: bool) -> Screen:
     """An appliance waits for its display. Anywhere else, raises Fault if there is none."""
-    from carl_kiosk.screen.patient import PatientScreen, is_expected
+    from carl_kiosk.screen.reconnecting import PatientScreen, is_expected
     from carl_kiosk.screen.window import Window
 
     look = settings.screen

@@ -6,6 +6,7 @@ from pathlib import Path
 from threading import Event
 from urllib.parse import urlsplit
 
+from carl_kiosk.appliance import systemd
 from carl_kiosk.audio import ROOM_PREFIX
 from carl_kiosk.audio.devices import cards, told_apart
 from carl_kiosk.audio.recording import Recording, is_recording
@@ -15,7 +16,6 @@ from carl_kiosk.audio.speakers.pair import Pair
 from carl_kiosk.audio.speakers.twin import Twin
 from carl_kiosk.config.settings import LIVEKIT, Settings
 from carl_kiosk.core.errors import Fault, Mistake
-from carl_kiosk.device import systemd
 
 
 def is_file(named: str) -> bool:

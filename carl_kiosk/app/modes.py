@@ -6,12 +6,12 @@ from dataclasses import replace
 from carl_kiosk.audio.speakers import Voice
 from carl_kiosk.config.emergency import emergency_number
 from carl_kiosk.config.settings import Settings
-from carl_kiosk.core.assist import policy as assist
-from carl_kiosk.core.assist.owner import OTHERS, OWNER, own_channel
-from carl_kiosk.core.debate import policy as debate
 from carl_kiosk.core.policy import Limits, Policy
 from carl_kiosk.core.switch import Timers
 from carl_kiosk.core.table.policy import Manners, TablePolicy
+from carl_kiosk.modes.assist import policy as assist
+from carl_kiosk.modes.assist.owner import OTHERS, OWNER, own_channel
+from carl_kiosk.modes.debate import policy as debate
 from carl_kiosk.spot.request import interpret, take_apart
 
 

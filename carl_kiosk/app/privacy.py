@@ -6,8 +6,8 @@ from carl_kiosk.config.agents import remote_agents
 from carl_kiosk.config.keeping import history_host, kept
 from carl_kiosk.config.loopback import is_loopback
 from carl_kiosk.config.settings import STAGES, Keep, Settings
-from carl_kiosk.engines.billing import held_back
-from carl_kiosk.evidence.online.configured import online_sources
+from carl_kiosk.knowledge.online.configured import online_sources
+from carl_kiosk.providers.gemini.billing import held_back
 
 _WHAT = {"hear": "Sound goes", "spot": "The words go", "check": "Questions and claims go"}
 _KEPT = {

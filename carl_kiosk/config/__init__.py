@@ -1,1 +1,1 @@
-"""Settings: what there is to set, and where the values come from."""
+"""Settings, paths and the clock, and reading and saving small files."""

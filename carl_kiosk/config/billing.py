@@ -10,9 +10,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from carl_kiosk import clock
+from carl_kiosk.config import clock
+from carl_kiosk.config.saving import save_record
 from carl_kiosk.config.settings import GEMINI_KEY, Billing, Settings
-from carl_kiosk.saving import save_record
 
 _FILE = "billing.json"
 _VERSION = 1

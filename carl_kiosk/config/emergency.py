@@ -8,7 +8,7 @@ from functools import cache
 from typing import Any
 
 from carl_kiosk.config.kinds import Coordinates
-from carl_kiosk.paths import ASSETS
+from carl_kiosk.config.paths import ASSETS
 
 #: A town is taken to be the one meant if no namesake elsewhere has this share of its people.
 _NAMESAKE_SHARE = 0.1

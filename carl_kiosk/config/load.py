@@ -6,15 +6,15 @@ from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from pathlib import Path
 
-from carl_kiosk import paths
+from carl_kiosk.config import paths
 from carl_kiosk.config.billing import recall_billing
 from carl_kiosk.config.conflicts import conflicts
 from carl_kiosk.config.files import read_env, read_ini, unquoted
 from carl_kiosk.config.kinds import Kind
 from carl_kiosk.config.saved import Saved, read_saved, saved_path
 from carl_kiosk.config.settings import GEMINI_KEY, SECRETS, Key, Settings, schema
+from carl_kiosk.config.textfile import read_small
 from carl_kiosk.core.errors import Mistake
-from carl_kiosk.textfile import read_small
 
 SYSTEM_FOLDER = Path("/etc/carl")
 _PLACES = ("CARL_CONFIG", "CARL_STATE_DIR", "CARL_CACHE_DIR")

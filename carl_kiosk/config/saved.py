@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from carl_kiosk.config.saving import save_record
 from carl_kiosk.config.settings import Key
 from carl_kiosk.core.errors import Mistake
-from carl_kiosk.saving import save_record
 
 _VERSION = 1
 

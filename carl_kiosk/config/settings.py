@@ -6,8 +6,8 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any, get_args
 
-from carl_kiosk import paths
 from carl_kiosk.audio import HOLD_SECONDS, LOWEST_FLOOR_DB, PRE_ROLL_SECONDS
+from carl_kiosk.config import paths
 from carl_kiosk.config.kinds import (
     ADDRESS,
     CONTACT,

@@ -4,8 +4,8 @@ from collections import deque
 from dataclasses import replace
 
 from carl_kiosk.core.commands import RunSpotter
+from carl_kiosk.core.counters import Numbers
 from carl_kiosk.core.facts import Fact, Talk
-from carl_kiosk.core.numbers import Numbers
 from carl_kiosk.core.talk import Utterance
 
 _CONTEXT_UTTERANCES = 8

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from carl_kiosk.core import events
 from carl_kiosk.core.captions import Captions
+from carl_kiosk.core.check_queue import Desk
 from carl_kiosk.core.commands import (
     Command,
     Erase,
@@ -17,12 +18,11 @@ from carl_kiosk.core.commands import (
     StopListening,
 )
 from carl_kiosk.core.conversation import Conversation
-from carl_kiosk.core.desk import Desk
+from carl_kiosk.core.counters import Numbers
 from carl_kiosk.core.forgetting import RECENT_SECONDS, Promise, Promises
 from carl_kiosk.core.gestures import Gesture, Gestures
 from carl_kiosk.core.guide import Guide
 from carl_kiosk.core.notices import Notices
-from carl_kiosk.core.numbers import Numbers
 from carl_kiosk.core.policy import Forgetting, Policy, ToDesk, ToScreen, ToSpotter
 from carl_kiosk.core.recap import Recaps
 from carl_kiosk.core.scene import Invitation, Leaving, Message, Scene, State

@@ -3,8 +3,8 @@
 from collections.abc import Collection
 from dataclasses import replace
 
+from carl_kiosk.core.counters import Numbers
 from carl_kiosk.core.facts import Check, Fact, Spot
-from carl_kiosk.core.numbers import Numbers
 from carl_kiosk.core.policy import Policy
 from carl_kiosk.core.talk import Audience, gist
 

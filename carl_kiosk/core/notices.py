@@ -3,9 +3,9 @@
 import math
 from dataclasses import dataclass, replace
 
+from carl_kiosk.core.banners import reading_seconds
 from carl_kiosk.core.events import Faulted, Impact
 from carl_kiosk.core.scene import Scene
-from carl_kiosk.core.stage import reading_seconds
 
 _LINGER_SECONDS = 5.0
 #: Sentences that matter equally take turns of this length.

@@ -2,7 +2,7 @@
 
 import lemminflect
 
-from carl_kiosk.caches import talk_cache
+from carl_kiosk.core.caches import talk_cache
 
 
 @talk_cache(20_000)

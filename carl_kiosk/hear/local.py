@@ -13,7 +13,8 @@ from carl_kiosk.audio.speech import SAMPLE_RATE, Samples, Speech
 from carl_kiosk.core.errors import Fault
 from carl_kiosk.core.languages import ENGLISH
 from carl_kiosk.core.talk import Utterance
-from carl_kiosk.hear import doubt, invention
+from carl_kiosk.hear import doubt
+from carl_kiosk.hear import hallucination as invention
 from carl_kiosk.models.whisper import FULL_WINDOW_SECONDS, Transcript, Whisper
 
 log = logging.getLogger(__name__)

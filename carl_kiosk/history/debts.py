@@ -11,10 +11,10 @@ from contextlib import suppress
 from pathlib import Path
 from urllib.parse import parse_qsl, urlencode
 
+from carl_kiosk.config.saving import read_record, sync
 from carl_kiosk.core.errors import Fault
 from carl_kiosk.history.erasure import Erasure
 from carl_kiosk.history.moment import Moment
-from carl_kiosk.saving import read_record, sync
 
 _OWED, _PAID = "history.erase-", "history.erased-"
 _VERSION = "2"

@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 from typing import Self
 
-from carl_kiosk import clock
+from carl_kiosk.config import clock
 
 
 @dataclass(frozen=True, slots=True)

@@ -23,11 +23,11 @@ from carl_kiosk.core.events import (
     Sending,
 )
 from carl_kiosk.core.scene import Leaving
-from carl_kiosk.history.clerk import Clerk
 from carl_kiosk.history.database import Damaged
 from carl_kiosk.history.entries import Entry
 from carl_kiosk.history.erasure import Erasure
 from carl_kiosk.history.moment import Moment
+from carl_kiosk.history.record_filter import Clerk
 from carl_kiosk.history.store import History
 from carl_kiosk.history.watch import DeletionWatch
 

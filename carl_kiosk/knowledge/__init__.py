@@ -1,9 +1,25 @@
-"""The owner's knowledge: encyclopedias and documents, kept in the state folder.
+"""What Carl answers from: starter knowledge, the owner's library, ZIM files and online sources."""
 
-A catalogue lists the files that were added. Their text is in volumes, which are stores that never
-change once written. A change writes a new volume and then replaces the catalogue, so a reader
-needs no lock, and a power cut leaves all of the change or none of it.
+from dataclasses import dataclass
+from typing import Protocol
 
-A volume holds one persona's text, or nobody's. Keeping personas apart is therefore a matter of
-which volumes are opened, and no search needs a filter.
-"""
+from carl_kiosk.knowledge.passage import Passage
+
+
+@dataclass(frozen=True, slots=True)
+class Query:
+    #: Names that may be the title or an alias of the article to read, the likeliest first.
+    subjects: tuple[str, ...]
+    #: Single words that a useful passage would hold.
+    keywords: tuple[str, ...]
+    #: The whole question or claim. A mere look-up of a name has none, and stays on the device.
+    text: str = ""
+
+
+class Evidence(Protocol):
+    def search(self, query: Query) -> list[Passage]:
+        """A few dozen passages at most: from articles on the subjects, then by keyword alone.
+
+        Of namesakes, the most prominent comes first. Any thread may call this.
+        Raises Fault if the source is not working.
+        """

@@ -5,11 +5,11 @@ import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
 
+from carl_kiosk.config.paths import ASSETS
+from carl_kiosk.config.saving import read_record, save_record, sync
+from carl_kiosk.config.textfile import read_small
 from carl_kiosk.core.errors import Fault, Mistake
-from carl_kiosk.knowledge.catalogue import Catalogue, Entry, persona_key
-from carl_kiosk.paths import ASSETS
-from carl_kiosk.saving import read_record, save_record, sync
-from carl_kiosk.textfile import read_small
+from carl_kiosk.knowledge.library.catalogue import Catalogue, Entry, persona_key
 
 LONGEST_NAME = 64
 LONGEST_PROMPT = 8_000
@@ -81,7 +81,7 @@ class Personas:
 
         A shipped persona goes back to how it came. Gives the sentences that say what was done.
         """
-        from carl_kiosk.knowledge import changes
+        from carl_kiosk.knowledge.library import changes
 
         persona, documents = self.read(name), self.documents(name)
         if is_shipped(name) and not (documents or self._path(name).exists()):

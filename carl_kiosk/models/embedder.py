@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from carl_kiosk.checksum import checksum
+from carl_kiosk.config.checksum import checksum
 from carl_kiosk.models.loading import clip, load_tokenizer, loading
 
 _MAX_TOKENS = 256

@@ -4,7 +4,7 @@ import json
 from enum import Enum, auto
 from pathlib import Path
 
-from carl_kiosk.checksum import checksum
+from carl_kiosk.config.checksum import checksum
 from carl_kiosk.models.catalog import Model
 
 #: Raise this when conversion changes, and every shelf is rebuilt.

@@ -2,7 +2,7 @@
 
 from pygame import Rect, Surface
 
-from carl_kiosk.caches import talk_cache
+from carl_kiosk.core.caches import talk_cache
 from carl_kiosk.screen.breaks import between_letters, between_words
 from carl_kiosk.screen.fit import LATIN, clean
 from carl_kiosk.screen.look import INK, SOFT, Look

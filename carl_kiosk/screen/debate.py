@@ -3,7 +3,7 @@
 from pygame import Rect, Surface
 from pygame.transform import smoothscale_by
 
-from carl_kiosk.caches import talk_cache
+from carl_kiosk.core.caches import talk_cache
 from carl_kiosk.core.scene import Debate, Lectern, Tally
 from carl_kiosk.screen.captions import wrap
 from carl_kiosk.screen.fit import LATIN

@@ -13,7 +13,7 @@ import pygame.freetype
 import regex
 from fontTools import unicodedata as scripts
 
-from carl_kiosk.caches import talk_cache
+from carl_kiosk.core.caches import talk_cache
 
 log = logging.getLogger(__name__)
 

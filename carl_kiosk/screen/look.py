@@ -4,7 +4,7 @@ import math
 
 import pygame
 
-from carl_kiosk.caches import talk_cache
+from carl_kiosk.core.caches import talk_cache
 from carl_kiosk.screen.fit import Block
 from carl_kiosk.screen.typeface import Colour, Typeface
 

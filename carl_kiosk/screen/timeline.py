@@ -2,7 +2,7 @@
 
 from pygame import Rect, Surface
 
-from carl_kiosk.caches import talk_cache
+from carl_kiosk.core.caches import talk_cache
 from carl_kiosk.core.suggestions import Turn
 from carl_kiosk.screen.captions import wrap
 from carl_kiosk.screen.fit import LATIN

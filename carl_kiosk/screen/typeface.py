@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pygame
 
-from carl_kiosk.caches import talk_cache
+from carl_kiosk.core.caches import talk_cache
 from carl_kiosk.core.errors import Mistake
 from carl_kiosk.screen.breaks import clusters
 from carl_kiosk.screen.direction import ISOLATORS, bare, is_right_to_left, levels, visual_order

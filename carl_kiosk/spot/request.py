@@ -24,7 +24,7 @@ def warm_up() -> None:
 
 def take_apart(question: str, answer: str) -> Claim:
     """A debater's claim in its parts. It too runs on the main thread."""
-    from carl_kiosk.spot import anatomy
+    from carl_kiosk.modes.debate import claim_parts as anatomy
 
     return anatomy.take_apart(question, answer)
 

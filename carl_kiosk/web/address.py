@@ -8,7 +8,7 @@ from dataclasses import asdict, dataclass
 from ipaddress import ip_address
 from pathlib import Path
 
-from carl_kiosk.saving import read_record, save_record
+from carl_kiosk.config.saving import read_record, save_record
 
 _NOTE = "web.json"
 _VERSION = 1

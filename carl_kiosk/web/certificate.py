@@ -18,8 +18,8 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.x509.oid import ExtendedKeyUsageOID, NameOID
 
-from carl_kiosk import clock
-from carl_kiosk.saving import read_record, save_record
+from carl_kiosk.config import clock
+from carl_kiosk.config.saving import read_record, save_record
 
 log = logging.getLogger(__name__)
 

@@ -6,10 +6,10 @@ import time
 from collections import deque
 from dataclasses import dataclass, replace
 
-from carl_kiosk.core.assist.timeline import ENTRIES
+from carl_kiosk.cli.output import as_event
 from carl_kiosk.core.commands import Command, Erase, ReportBanner, ReportHeard, ReportVerdict
 from carl_kiosk.core.suggestions import Turn
-from carl_kiosk.runtime.output import as_event
+from carl_kiosk.modes.assist.timeline import ENTRIES
 from carl_kiosk.web.remarks import Remark, Remarks
 from carl_kiosk.web.story import Json, Story
 

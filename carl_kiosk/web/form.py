@@ -5,12 +5,12 @@ from contextlib import suppress
 from functools import cache
 
 from carl_kiosk.config.kinds import SWITCH, Kind
+from carl_kiosk.config.paths import ASSETS
 from carl_kiosk.config.saved import saved_path
 from carl_kiosk.config.settings import OPENAI_KEY, Key, Settings, schema
 from carl_kiosk.config.show import written
+from carl_kiosk.config.textfile import read_lines
 from carl_kiosk.core.errors import Mistake
-from carl_kiosk.paths import ASSETS
-from carl_kiosk.textfile import read_lines
 from carl_kiosk.web.story import Json
 
 _HOME_SERVER = Key("openai", "base_url")

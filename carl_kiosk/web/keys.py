@@ -15,10 +15,10 @@ from carl_kiosk.config.settings import (
     Settings,
 )
 from carl_kiosk.core.errors import Fault
-from carl_kiosk.engines.billing import about_free_key, probe
-from carl_kiosk.services.gemini.account import Usage
-from carl_kiosk.services.language import Prompt
-from carl_kiosk.services.outage import Outage
+from carl_kiosk.net.language_model import Prompt
+from carl_kiosk.net.outage import Outage
+from carl_kiosk.providers.gemini.account import Usage
+from carl_kiosk.providers.gemini.billing import about_free_key, probe
 
 SERVICES = {
     GEMINI_KEY: "Gemini",
@@ -61,10 +61,10 @@ def _gemini(key: str, settings: Settings) -> str:
 
 def _deepgram(key: str, settings: Settings) -> None:
     """Deepgram judges the key, the model and the languages before it takes any sound."""
-    from carl_kiosk.services.deepgram import account
-    from carl_kiosk.services.deepgram.connection import Connection
-    from carl_kiosk.services.deepgram.timing import Timing
-    from carl_kiosk.services.live.closes import Closed
+    from carl_kiosk.providers.deepgram import account
+    from carl_kiosk.providers.deepgram.connection import Connection
+    from carl_kiosk.providers.deepgram.timing import Timing
+    from carl_kiosk.providers.streaming.closes import Closed
 
     server = settings.deepgram
     ours = account.Account(server.base_url, key, server.model, settings.carl.languages)
@@ -76,7 +76,7 @@ def _deepgram(key: str, settings: Settings) -> None:
 
 
 def _openai(key: str, settings: Settings) -> None:
-    from carl_kiosk.services.openai import OpenAIModel
+    from carl_kiosk.providers.openai.chat import OpenAIModel
 
     if not settings.openai.model:
         raise Fault("Name a model in [openai] model first.")
@@ -85,8 +85,8 @@ def _openai(key: str, settings: Settings) -> None:
 
 
 def _vectara(key: str, settings: Settings) -> None:
-    from carl_kiosk.evidence import Query
-    from carl_kiosk.evidence.online.vectara import Vectara
+    from carl_kiosk.knowledge import Query
+    from carl_kiosk.knowledge.online.vectara import Vectara
 
     if not settings.online.vectara_corpus:
         raise Fault("Save the key, and name a corpus in [online] vectara_corpus first.")

@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING
 
 from carl_kiosk.config.saved import Saved
 from carl_kiosk.config.settings import Keep, Key, Settings
-from carl_kiosk.core.assist.owner import turn_of
 from carl_kiosk.core.commands import Command, Invite, ReportHeard, StopListening
 from carl_kiosk.core.errors import Fault
 from carl_kiosk.core.events import Faulted, Impact, Invited, Mended
 from carl_kiosk.core.scene import Invitation
-from carl_kiosk.runtime.bridge import Bridge
+from carl_kiosk.modes.assist.owner import turn_of
 from carl_kiosk.web.address import Address, leave_note
+from carl_kiosk.web.bridge import Bridge
 from carl_kiosk.web.feed import Feed
 from carl_kiosk.web.pairings import CODE_SECONDS
 from carl_kiosk.web.site import Site

@@ -12,8 +12,8 @@ from datetime import UTC, datetime
 from enum import StrEnum
 from pathlib import Path
 
+from carl_kiosk.config.saving import read_record, save_record
 from carl_kiosk.core.errors import Fault, Mistake
-from carl_kiosk.saving import read_record, save_record
 
 CODE_SECONDS = 300
 _VERSION = 1

@@ -6,9 +6,9 @@ import time
 from collections import deque
 from dataclasses import dataclass, field
 
-from carl_kiosk.core.assist.timeline import ENTRIES
 from carl_kiosk.core.commands import Erase
 from carl_kiosk.core.suggestions import Turn
+from carl_kiosk.modes.assist.timeline import ENTRIES
 from carl_kiosk.web.story import Json, Story
 
 

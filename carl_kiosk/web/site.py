@@ -5,8 +5,8 @@ from collections.abc import Callable
 
 from carl_kiosk.config.saved import Saved
 from carl_kiosk.config.settings import Settings
-from carl_kiosk.runtime.bridge import Bridge
 from carl_kiosk.web.address import Address
+from carl_kiosk.web.bridge import Bridge
 from carl_kiosk.web.feed import Feed
 from carl_kiosk.web.jobs import Jobs
 from carl_kiosk.web.limits import Seats, Strikes

@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import IO
 
 from carl_kiosk.core.errors import Fault, Mistake
-from carl_kiosk.knowledge import changes, originals
-from carl_kiosk.knowledge.catalogue import Catalogue, Entry
+from carl_kiosk.knowledge.library import changes, originals
+from carl_kiosk.knowledge.library.catalogue import Catalogue, Entry
 
 MOST_BYTES = 100_000_000
 ENDINGS = (".pdf", ".docx", ".txt", ".md", ".html", ".jsonl", ".jsonl.gz", ".zim")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from carl_kiosk.check.confidence import SCALES, Scale, Signals
+from carl_kiosk.check.local.confidence import SCALES, Scale, Signals
 
 _ROUNDS = 25
 

@@ -14,10 +14,10 @@ from pathlib import Path
 
 from benchmarks.public import holds_gold
 from benchmarks.samples import split
-from carl_kiosk.check.confidence import CAUTIONS, Scale, Signals
-from carl_kiosk.check.reading.answerer import Reading
+from carl_kiosk.check.local.confidence import CAUTIONS, Scale, Signals
+from carl_kiosk.check.local.reading.answerer import Reading
 from carl_kiosk.config.load import load
-from carl_kiosk.engines.local import LocalEngines
+from carl_kiosk.providers.local.engines import LocalEngines
 from scripts.calibrate import fit, save
 
 EVERYDAY = Path(__file__).parents[2] / "benchmarks/cases/questions.tsv"

@@ -16,12 +16,12 @@ from statistics import fmean
 
 from benchmarks.samples import Row, split
 from benchmarks.scoring import read_cases
-from carl_kiosk.check.confidence import CAUTIONS, Scale, Signals
-from carl_kiosk.check.repair.claim import read_claim
-from carl_kiosk.check.repair.findings import Finding
-from carl_kiosk.check.repair.verifier import SCALES, Repairing, likeliest
+from carl_kiosk.check.local.confidence import CAUTIONS, Scale, Signals
+from carl_kiosk.check.local.repair.claim import read_claim
+from carl_kiosk.check.local.repair.findings import Finding
+from carl_kiosk.check.local.repair.verifier import SCALES, Repairing, likeliest
 from carl_kiosk.config.load import load
-from carl_kiosk.engines.local import LocalEngines
+from carl_kiosk.providers.local.engines import LocalEngines
 from scripts.calibrate import fit, save
 
 CASES = Path(__file__).parents[2] / "benchmarks" / "cases" / "claims.jsonl"

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from carl_kiosk.config.load import SYSTEM_FOLDER
-from carl_kiosk.paths import BOOT_NOTICE
+from carl_kiosk.config.paths import BOOT_NOTICE
 from tests.rigs.installer import CHECKOUT
 
 UNITS = CHECKOUT / "systemd"

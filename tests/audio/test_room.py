@@ -8,6 +8,8 @@ import pytest
 from livekit import api
 
 from carl_kiosk.app import inputs
+from carl_kiosk.app.loop.inbox import Inbox
+from carl_kiosk.app.loop.listener import Listener
 from carl_kiosk.audio.segmenter import Segmenter
 from carl_kiosk.audio.speakers import room as livekit
 from carl_kiosk.audio.speakers.cutter import Cutter
@@ -19,8 +21,6 @@ from carl_kiosk.core.errors import Fault, Mistake
 from carl_kiosk.core.events import Faulted, Heard, Mended
 from carl_kiosk.core.talk import Utterance
 from carl_kiosk.hear.speakers import CreditingHearer
-from carl_kiosk.runtime.inbox import Inbox
-from carl_kiosk.runtime.listener import Listener
 from tests.rigs.livekit_room import StandInRoom
 from tests.rigs.voice import pitch
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from carl_kiosk.check.confidence import CAUTIONS
+from carl_kiosk.check.local.confidence import CAUTIONS
 from carl_kiosk.config.files import read_ini
 from carl_kiosk.config.load import Given, load
 from carl_kiosk.config.saved import Saved, amend_saved, saved_path

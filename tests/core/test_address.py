@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from carl_kiosk.core.table.address import addressed
-from carl_kiosk.core.table.wishes import Wish
+from carl_kiosk.core.table.voice_commands import Wish
 
 
 @pytest.mark.parametrize(

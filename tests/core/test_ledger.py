@@ -1,9 +1,9 @@
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
+from carl_kiosk.core.counters import Numbers
 from carl_kiosk.core.facts import Spot
 from carl_kiosk.core.ledger import Ledger
-from carl_kiosk.core.numbers import Numbers
 from carl_kiosk.core.policy import Limits
 from carl_kiosk.core.table.policy import TablePolicy
 from carl_kiosk.core.talk import Utterance

@@ -5,8 +5,8 @@ import pytest
 from carl_kiosk.check import Progress
 from carl_kiosk.core.facts import Fact, Outcome, Talk, Verdict
 from carl_kiosk.core.talk import Utterance
-from carl_kiosk.engines.english_only import EnglishChecker, EnglishSpotter
 from carl_kiosk.hear.language import labelled, language_of
+from carl_kiosk.providers.local.english_only import EnglishChecker, EnglishSpotter
 from carl_kiosk.spot.local import LocalSpotter
 
 

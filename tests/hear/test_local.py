@@ -3,13 +3,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from carl_kiosk import paths
 from carl_kiosk.audio.speech import SAMPLE_RATE, Speech
+from carl_kiosk.config import paths
 from carl_kiosk.core.errors import Fault
-from carl_kiosk.hear.invention import without_sounds
+from carl_kiosk.hear.hallucination import without_sounds
 from carl_kiosk.hear.local import LocalHearer, listen
+from carl_kiosk.models.cache import Shelf
 from carl_kiosk.models.catalog import whisper
-from carl_kiosk.models.shelf import Shelf
 from carl_kiosk.models.whisper import Step, Transcript
 from tests.rigs.voice import speak
 

@@ -5,11 +5,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from carl_kiosk.app.engines import Engines
 from carl_kiosk.audio.speech import Speech
 from carl_kiosk.config import settings as config
 from carl_kiosk.config.settings import GEMINI_KEY, Gemini, Settings
 from carl_kiosk.core.talk import Utterance
-from carl_kiosk.engines.building import Engines
 from carl_kiosk.hear.speakers import CreditingHearer
 from tests.rigs.gemini_live import KEY, LiveServer, silence, tones
 

@@ -11,12 +11,12 @@ import pytest
 
 from carl_kiosk.config.settings import Kiwix, Settings
 from carl_kiosk.core.errors import Fault, Mistake
-from carl_kiosk.evidence import Query
-from carl_kiosk.knowledge.catalogue import Catalogue
+from carl_kiosk.knowledge import Query
 from carl_kiosk.knowledge.kiwix import install as kiwix
 from carl_kiosk.knowledge.kiwix import transfer
-from carl_kiosk.knowledge.library import Library
-from carl_kiosk.services.http import Cancelled
+from carl_kiosk.knowledge.library.catalogue import Catalogue
+from carl_kiosk.knowledge.library.search import Library
+from carl_kiosk.net.http import Cancelled
 from scripts.make_zim import as_html, write_zim
 from tests.rigs.carl import carl
 from tests.rigs.web import Reply, Site

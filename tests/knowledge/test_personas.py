@@ -7,18 +7,18 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from carl_kiosk.cli import main
+from carl_kiosk.appliance.reset.state import plan
+from carl_kiosk.cli.main import main
 from carl_kiosk.config.load import load
 from carl_kiosk.core.errors import Mistake
-from carl_kiosk.engines.local import LocalEngines
-from carl_kiosk.evidence import Query
-from carl_kiosk.knowledge import changes
-from carl_kiosk.knowledge.catalogue import Catalogue
-from carl_kiosk.knowledge.finder import Finder
-from carl_kiosk.knowledge.index import Index
-from carl_kiosk.knowledge.library import Library
+from carl_kiosk.knowledge import Query
+from carl_kiosk.knowledge.library import changes
+from carl_kiosk.knowledge.library.catalogue import Catalogue
+from carl_kiosk.knowledge.library.search import Library
 from carl_kiosk.knowledge.personas import PLAIN_PROMPT, Persona, Personas
-from carl_kiosk.reset.state import plan
+from carl_kiosk.knowledge.semantic.finder import Finder
+from carl_kiosk.knowledge.semantic.index import Index
+from carl_kiosk.providers.local.engines import LocalEngines
 from tests.rigs.documents import MARS, VENUS, jsonl
 from tests.rigs.embedders import WordEmbedder
 

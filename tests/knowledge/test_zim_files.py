@@ -1,12 +1,12 @@
 import pytest
 from libzim.writer import Creator, Hint, Item, StringProvider
 
+from carl_kiosk.appliance.doctor.finding import Health
+from carl_kiosk.appliance.doctor.library import examine_library
 from carl_kiosk.config.load import load
-from carl_kiosk.doctor.finding import Health
-from carl_kiosk.doctor.library import examine_library
-from carl_kiosk.evidence import Query
-from carl_kiosk.knowledge.changes import add, remove
-from carl_kiosk.knowledge.library import Library
+from carl_kiosk.knowledge import Query
+from carl_kiosk.knowledge.library.changes import add, remove
+from carl_kiosk.knowledge.library.search import Library
 from tests.rigs.documents import VENUS, jsonl
 
 

@@ -2,12 +2,12 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from carl_kiosk import paths
+from carl_kiosk.config import paths
 from carl_kiosk.core.errors import Fault
+from carl_kiosk.models.cache import Shelf
 from carl_kiosk.models.catalog import READER, RERANKER
 from carl_kiosk.models.reader import Reader
 from carl_kiosk.models.reranker import Reranker
-from carl_kiosk.models.shelf import Shelf
 
 # The first run downloads the models.
 pytestmark = pytest.mark.timeout(1800)

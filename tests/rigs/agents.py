@@ -6,12 +6,12 @@ import time
 from datetime import date
 
 from carl_kiosk.check import Progress
-from carl_kiosk.check.debate.agents import Item, Tool
-from carl_kiosk.check.debate.panel import Panel
 from carl_kiosk.core.facts import Fact, Spot
 from carl_kiosk.core.ratings import Alignment, Exhibit
 from carl_kiosk.core.talk import Utterance
-from carl_kiosk.evidence.online.fetch import Network
+from carl_kiosk.knowledge.online.fetch import Network
+from carl_kiosk.modes.debate.agent_pool import Panel
+from carl_kiosk.modes.debate.agents import Item, Tool
 
 TODAY = date(2026, 12, 1)
 

@@ -10,13 +10,13 @@ import threading
 import time
 from pathlib import Path
 
-from carl_kiosk import paths
+from carl_kiosk.config import paths
 
 #: Carl with mock GPIO pins. Each line on stdin is `press` or `release`, or `led` to read pin 27.
 _WITH_PINS = """
 import sys, threading, gpiozero
 from gpiozero.pins.mock import MockFactory
-from carl_kiosk.cli import main
+from carl_kiosk.cli.main import main
 
 pins = gpiozero.Device.pin_factory = MockFactory()
 

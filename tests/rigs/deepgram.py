@@ -22,7 +22,7 @@ from websockets.exceptions import ConnectionClosed
 from websockets.http11 import Request, Response
 from websockets.sync.server import ServerConnection, serve
 
-from carl_kiosk.services.deepgram.timing import Timing
+from carl_kiosk.providers.deepgram.timing import Timing
 from tests.rigs.gemini_live import DEAF, DROP, FRAME, RATE, Mishap
 
 Json = dict[str, Any]

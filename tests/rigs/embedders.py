@@ -7,7 +7,7 @@ import numpy as np
 from google.ai import generativelanguage_v1beta as protos
 from google.protobuf import json_format
 
-from carl_kiosk.knowledge.index import DIMENSIONS
+from carl_kiosk.knowledge.semantic.index import DIMENSIONS
 from tests.rigs import gemini_rest as rest
 from tests.rigs.streaming import StreamingServer, json_reply
 

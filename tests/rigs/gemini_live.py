@@ -28,8 +28,8 @@ from websockets.http11 import Request, Response
 from websockets.sync.server import ServerConnection, serve
 
 from carl_kiosk.audio.speech import Samples
-from carl_kiosk.services.gemini.account import Usage
-from carl_kiosk.services.gemini.live.timing import Timing
+from carl_kiosk.providers.gemini.account import Usage
+from carl_kiosk.providers.gemini.live.timing import Timing
 
 Json = dict[str, Any]
 

@@ -19,7 +19,7 @@ from google.ai import generativelanguage_v1beta as protos
 from google.genai import types
 from google.protobuf import json_format
 
-from carl_kiosk.services.gemini.probe import PROBE
+from carl_kiosk.providers.gemini.probe import PROBE
 from tests.rigs.streaming import (
     DROP,
     Hold,

@@ -11,16 +11,16 @@ from unittest.mock import patch
 import requests
 
 from carl_kiosk.app import modes
+from carl_kiosk.app.loop.main_loop import Kiosk
+from carl_kiosk.app.loop.workers import Workers
 from carl_kiosk.config.load import load
 from carl_kiosk.core.events import Quit, Ready
 from carl_kiosk.core.facts import Outcome, Source, Verdict
 from carl_kiosk.core.flow import Flow
 from carl_kiosk.core.scene import State
 from carl_kiosk.history.recorder import Recorder
-from carl_kiosk.runtime.bridge import Bridge
-from carl_kiosk.runtime.kiosk import Kiosk
-from carl_kiosk.runtime.workers import Workers
 from carl_kiosk.screen.headless import Headless
+from carl_kiosk.web.bridge import Bridge
 from carl_kiosk.web.page import Page
 from carl_kiosk.web.pairings import Pairings, Scope
 

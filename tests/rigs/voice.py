@@ -10,7 +10,7 @@ import numpy as np
 
 from carl_kiosk.audio.recording import Recording
 from carl_kiosk.audio.speech import SAMPLE_RATE
-from carl_kiosk.paths import ASSETS
+from carl_kiosk.config.paths import ASSETS
 
 
 def speak(text, voice="en-us"):

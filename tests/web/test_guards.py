@@ -6,10 +6,10 @@ from dataclasses import replace
 import pytest
 
 from carl_kiosk.core.events import PairingWanted
-from carl_kiosk.runtime.bridge import Bridge
 from carl_kiosk.web import pairings, server
 from carl_kiosk.web.address import Address, is_own_host, read_note
 from carl_kiosk.web.application import application
+from carl_kiosk.web.bridge import Bridge
 from carl_kiosk.web.feed import Feed
 from carl_kiosk.web.pairings import Pairings, Scope
 from carl_kiosk.web.site import Site

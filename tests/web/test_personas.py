@@ -1,7 +1,7 @@
 import pytest
 
-from carl_kiosk.knowledge import changes
-from carl_kiosk.knowledge.library import Library
+from carl_kiosk.knowledge.library import changes
+from carl_kiosk.knowledge.library.search import Library
 from tests.rigs.served import Served, until
 
 PATH = "/page/personas"

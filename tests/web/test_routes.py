@@ -5,9 +5,9 @@ from itertools import islice
 
 import pytest
 
+from carl_kiosk.config.vetoes import read_vetoes
 from carl_kiosk.core.commands import ReportFault
 from carl_kiosk.core.events import Level
-from carl_kiosk.vetoes import read_vetoes
 from carl_kiosk.web.feed import Feed
 from tests.rigs import gemini_rest
 from tests.rigs.carl import Running

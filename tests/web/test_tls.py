@@ -16,7 +16,7 @@ import pytest
 from cryptography import x509
 from cryptography.x509.oid import ExtendedKeyUsageOID
 
-from carl_kiosk import clock
+from carl_kiosk.config import clock
 from carl_kiosk.core.events import PairingWanted
 from carl_kiosk.web import address, certificate, exchange, server
 from carl_kiosk.web.application import application

@@ -17,8 +17,8 @@ from livekit import api, rtc
 from carl_kiosk.audio.speakers import Sound, Voice
 from carl_kiosk.audio.speech import SAMPLE_RATE, Samples
 from carl_kiosk.core.errors import Fault
-from carl_kiosk.services.outage import Cause, Outage
-from carl_kiosk.services.retry import Backoff
+from carl_kiosk.net.outage import Cause, Outage
+from carl_kiosk.net.retry import Backoff
 
 log = logging.getLogger(__name__)
 

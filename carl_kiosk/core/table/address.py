@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from carl_kiosk.core.table.names import Mention, mentions
-from carl_kiosk.core.table.wishes import Wish, wish_in
+from carl_kiosk.core.table.voice_commands import Wish, wish_in
 
 
 @dataclass(frozen=True, slots=True)

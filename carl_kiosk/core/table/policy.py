@@ -11,8 +11,8 @@ from carl_kiosk.core.quoting import is_whole_of
 from carl_kiosk.core.scene import Banner, BannerKind
 from carl_kiosk.core.table import phrases
 from carl_kiosk.core.table.discretion import Discretion
+from carl_kiosk.core.table.requests import Waiter, as_said
 from carl_kiosk.core.table.restraint import Restraint
-from carl_kiosk.core.table.waiter import Waiter, as_said
 from carl_kiosk.core.talk import Audience, Utterance
 
 

@@ -10,7 +10,7 @@ import requests
 from lxml import etree
 
 from carl_kiosk.core.errors import Fault
-from carl_kiosk.services.outage import unreachable
+from carl_kiosk.net.outage import unreachable
 
 HEADERS = {"User-Agent": "Carl"}
 TIMEOUT_SECONDS = 15

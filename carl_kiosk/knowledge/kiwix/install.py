@@ -6,11 +6,11 @@ from threading import Event
 
 from carl_kiosk.config.settings import Settings
 from carl_kiosk.core.errors import Fault, Mistake
-from carl_kiosk.knowledge import changes
-from carl_kiosk.knowledge.catalogue import Catalogue, Entry
 from carl_kiosk.knowledge.kiwix import editions
 from carl_kiosk.knowledge.kiwix.editions import Edition
 from carl_kiosk.knowledge.kiwix.transfer import Progress, download
+from carl_kiosk.knowledge.library import changes
+from carl_kiosk.knowledge.library.catalogue import Catalogue, Entry
 
 
 def offered(settings: Settings) -> list[Edition]:

@@ -19,7 +19,7 @@ import urllib3
 
 from carl_kiosk.core.errors import Fault, Mistake
 from carl_kiosk.knowledge.kiwix.editions import HEADERS, TIMEOUT_SECONDS, Metalink
-from carl_kiosk.services.http import Cancelled
+from carl_kiosk.net.http import Cancelled
 
 _BLOCK_BYTES = 1 << 20
 #: A power cut can tear the end of a file, so this much of it is fetched again.

@@ -14,9 +14,9 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from carl_kiosk.caches import talk_cache
+from carl_kiosk.config.paths import ASSETS
+from carl_kiosk.core.caches import talk_cache
 from carl_kiosk.core.errors import Broken
-from carl_kiosk.paths import ASSETS
 from carl_kiosk.spot.local import vocabulary as v
 from carl_kiosk.spot.local.words import bare, is_known_name, is_rare, is_unknown, is_year, tag
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from carl_kiosk.caches import talk_cache
+from carl_kiosk.core.caches import talk_cache
 from carl_kiosk.spot.local import vocabulary as v
 from carl_kiosk.spot.local.clause import find_verb
 from carl_kiosk.spot.local.words import bare, is_name, is_number, pattern, tag

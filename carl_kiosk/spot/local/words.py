@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 
-from carl_kiosk.caches import talk_cache
+from carl_kiosk.core.caches import talk_cache
 from carl_kiosk.spot.local import vocabulary as v
 from carl_kiosk.spot.local.lexicon import lexicon
 

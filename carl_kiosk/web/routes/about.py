@@ -6,9 +6,9 @@ from importlib.metadata import version
 
 from flask import Blueprint, Response
 
+from carl_kiosk.appliance.doctor.finding import Finding
 from carl_kiosk.config.settings import SECRETS, STAGES, Settings, schema
 from carl_kiosk.config.show import written
-from carl_kiosk.doctor.finding import Finding
 from carl_kiosk.web.exchange import site, waiting
 from carl_kiosk.web.story import Json
 
@@ -49,7 +49,7 @@ def report() -> Response:
 
 
 def _findings() -> list[Finding]:
-    from carl_kiosk.doctor.examine import examine
+    from carl_kiosk.appliance.doctor.examine import examine
 
     bridge = site().bridge
     with waiting():

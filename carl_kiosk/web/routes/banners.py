@@ -6,12 +6,12 @@ from dataclasses import replace
 from flask import Blueprint, Response, abort
 from werkzeug.exceptions import NotFound
 
-from carl_kiosk.core.assist.timeline import ENTRIES
+from carl_kiosk.config.vetoes import read_vetoes, save_vetoes, vetoes_trouble
 from carl_kiosk.core.commands import Erase
 from carl_kiosk.core.errors import Mistake
 from carl_kiosk.core.events import Dismissed, Vetoed
 from carl_kiosk.core.vetoes import Vetoes
-from carl_kiosk.vetoes import read_vetoes, save_vetoes, vetoes_trouble
+from carl_kiosk.modes.assist.timeline import ENTRIES
 from carl_kiosk.web import streams
 from carl_kiosk.web.exchange import saving, site, text_field
 from carl_kiosk.web.feed import News

@@ -7,7 +7,7 @@ from pathlib import Path
 from flask import Blueprint, abort, request
 
 from carl_kiosk.core.errors import Fault, Mistake
-from carl_kiosk.knowledge.catalogue import Catalogue, Entry
+from carl_kiosk.knowledge.library.catalogue import Catalogue, Entry
 from carl_kiosk.web import uploads
 from carl_kiosk.web.exchange import site, text_field, waiting
 from carl_kiosk.web.jobs import Job

@@ -5,12 +5,12 @@ from pathlib import Path
 
 from flask import Blueprint, abort
 
+from carl_kiosk.config.paths import ASSETS
+from carl_kiosk.config.prompts import Prompts
+from carl_kiosk.config.saving import save
+from carl_kiosk.config.textfile import LONGEST_LINE, lines_of
 from carl_kiosk.core.errors import Mistake
 from carl_kiosk.core.events import Reload
-from carl_kiosk.paths import ASSETS
-from carl_kiosk.prompts import Prompts
-from carl_kiosk.saving import save
-from carl_kiosk.textfile import LONGEST_LINE, lines_of
 from carl_kiosk.web.exchange import saving, site, text_field
 from carl_kiosk.web.story import Json
 

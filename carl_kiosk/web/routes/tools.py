@@ -3,7 +3,7 @@
 from flask import Blueprint, abort
 
 from carl_kiosk.core.errors import Fault
-from carl_kiosk.services.sse import Json as Untrusted
+from carl_kiosk.net.sse import Json as Untrusted
 from carl_kiosk.web.exchange import body, needs, site, waiting
 from carl_kiosk.web.pairings import Scope
 from carl_kiosk.web.story import Json
@@ -15,8 +15,8 @@ routes = Blueprint("tools", __name__, url_prefix="/api/tools")
 @needs(Scope.SCRIPT)
 def use(name: str) -> Json:
     # These bring in the libraries of the local models, which the page should not wait for.
-    from carl_kiosk.check.debate import contract
-    from carl_kiosk.check.debate.agents import Tool
+    from carl_kiosk.modes.debate import contract
+    from carl_kiosk.modes.debate.agents import Tool
 
     if name not in list(Tool):
         abort(404)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from carl_kiosk.paths import cache_dir
+from carl_kiosk.config.paths import cache_dir
 from tests.appliance.vm.diner import Diner
 from tests.appliance.vm.image import Image, build
 from tests.appliance.vm.machine import Machine

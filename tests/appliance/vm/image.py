@@ -8,7 +8,7 @@ import zlib
 from dataclasses import dataclass
 from pathlib import Path
 
-from carl_kiosk.paths import cache_dir
+from carl_kiosk.config.paths import cache_dir
 
 CHECKOUT = Path(__file__).parents[3]
 

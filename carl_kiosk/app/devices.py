@@ -1,0 +1,67 @@
+"""Building the devices from the settings."""
+
+from functools import partial
+
+from carl_kiosk.app.loop.health import Watch
+from carl_kiosk.app.loop.inbox import Inbox
+from carl_kiosk.appliance import systemd
+from carl_kiosk.appliance.button import PatientButton
+from carl_kiosk.appliance.card import card_trouble
+from carl_kiosk.audio.floor import FlooredDetector
+from carl_kiosk.audio.segmenter import Segmenter
+from carl_kiosk.audio.speakers import Speakers
+from carl_kiosk.audio.speakers.cutter import Cutter
+from carl_kiosk.audio.voice import RmsDetector, SileroDetector, VoiceDetector
+from carl_kiosk.config.paths import BOOT_NOTICE
+from carl_kiosk.config.settings import Settings
+from carl_kiosk.core.events import Impact
+
+#: Long enough for whoever wrote carl.txt to come and look, and over before the meal.
+_BOOT_NOTICE_SECONDS = 600.0
+_CAVEAT_SECONDS = 30.0
+
+
+def detector(settings: Settings) -> VoiceDetector:
+    audio = settings.audio
+    return RmsDetector(audio.rms_threshold) if audio.vad == "rms" else SileroDetector()
+
+
+def cutter(settings: Settings) -> Cutter:
+    return Cutter(partial(_segmenter, settings))
+
+
+def _segmenter(settings: Settings, channel: int) -> Segmenter:
+    audio, voice = settings.audio, detector(settings)
+    if audio.floor_db is not None:
+        voice = FlooredDetector(voice, audio.floor_db)
+    return Segmenter(
+        voice,
+        pre_roll_seconds=audio.pre_roll_seconds,
+        hold_seconds=audio.hold_seconds,
+        channel=channel,
+    )
+
+
+def button(settings: Settings, inbox: Inbox) -> PatientButton | None:
+    pin, led_pin = settings.button.pin, settings.button.led_pin
+    if pin is None:
+        return None
+    return PatientButton(pin, led_pin, inbox.post, expected=systemd.is_service())
+
+
+def watches(settings: Settings, heard: Speakers) -> list[Watch]:
+    watched = [
+        Watch("input", heard.trouble, Impact.BLOCKING),
+        Watch("speakers", heard.caveat, Impact.WORKED_AROUND, _CAVEAT_SECONDS),
+        Watch("card", partial(card_trouble, settings.state_dir), Impact.WORKED_AROUND),
+    ]
+    if systemd.is_service():
+        watched.append(Watch("carl.txt", _boot_notice, Impact.BLOCKING, _BOOT_NOTICE_SECONDS))
+    return watched
+
+
+def _boot_notice() -> str | None:
+    try:
+        return BOOT_NOTICE.read_text(encoding="utf-8", errors="replace").strip() or None
+    except OSError:
+        return None

@@ -1,0 +1,236 @@
+"""Wiring for `carl run` and `carl demo`."""
+
+import logging
+import signal
+import threading
+import time
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack, closing
+from dataclasses import dataclass, replace
+from functools import partial
+
+from carl_kiosk.app import devices as parts
+from carl_kiosk.app import inputs, modes
+from carl_kiosk.app.engines import Engines
+from carl_kiosk.app.first_frame import Screens
+from carl_kiosk.app.loop.health import Lookout, Watch
+from carl_kiosk.app.loop.inbox import Inbox
+from carl_kiosk.app.loop.listener import Listener
+from carl_kiosk.app.loop.main_loop import Kiosk
+from carl_kiosk.app.loop.power import Power
+from carl_kiosk.app.loop.reload import SettingsWatch, stamp
+from carl_kiosk.app.loop.welcome import Welcome
+from carl_kiosk.app.loop.worker_startup import Crew, Worker
+from carl_kiosk.app.loop.workers import Workers
+from carl_kiosk.app.privacy import privacy_line
+from carl_kiosk.appliance import systemd
+from carl_kiosk.audio.speakers import Speakers
+from carl_kiosk.cli.output import Output, print_banners, print_events, print_nothing
+from carl_kiosk.cli.terminal import tell
+from carl_kiosk.config.keeping import kept
+from carl_kiosk.config.saved import Saved
+from carl_kiosk.config.settings import History, Keep, Settings
+from carl_kiosk.config.vetoes import read_vetoes
+from carl_kiosk.core.counters import Numbers
+from carl_kiosk.core.errors import Fault, Mistake
+from carl_kiosk.core.events import BUTTON, Faulted, Impact, Waiting
+from carl_kiosk.core.flow import Flow
+from carl_kiosk.core.guide import Guide
+from carl_kiosk.history.recorder import Recorder
+from carl_kiosk.providers.gemini import billing
+from carl_kiosk.screen.headless import Headless, has_keyboard
+from carl_kiosk.spot import request
+from carl_kiosk.web.bridge import Bridge
+from carl_kiosk.web.page import Page
+
+log = logging.getLogger(__name__)
+
+#: A change of billing waits at least this long for the screen to be clear, and at most this long.
+_SOONEST_SECONDS, _LATEST_SECONDS = 3.0, 30.0
+_NOTICE_SECONDS = 30.0
+
+
+@dataclass(frozen=True, slots=True)
+class Launch:
+    """What the command line asked for."""
+
+    #: Microphones, recordings or a room, by name. With none, the settings choose.
+    heard: Sequence[str]
+    listen: bool
+    json: bool
+    #: The settings as they would be with these saved. Raises Mistake.
+    settle: Callable[[Saved], Settings]
+    #: A demo keeps no history, and serves no page.
+    is_demo: bool = False
+
+
+class Live:
+    """The kiosk. New settings build all of it again, but for the page and the recorder."""
+
+    def __init__(self, settings: Settings, screens: Screens, launch: Launch) -> None:
+        self._bridge = Bridge(settings)
+        self._screens = screens
+        self._launch = launch
+        self._speakers = self._opened(settings)
+        self._from_file = any(map(inputs.is_file, launch.heard))
+        self._listen = launch.listen or self._from_file
+        self._headless = isinstance(screens.current, Headless)
+        self._numbers = Numbers()
+        self._recorder: Recorder | None = None
+        self._stamp = stamp(settings.state_dir)
+        self._quit = threading.Event()
+
+    def run(self, reload: Callable[[], Settings]) -> None:
+        """Until it is told to quit, or its recording ends."""
+        if self._headless and not self._listen and has_keyboard():
+            tell("Press Enter to start and stop listening.")
+        with ExitStack() as stack:
+            for number in (signal.SIGINT, signal.SIGTERM):
+                stack.callback(signal.signal, number, signal.signal(number, self._on_signal))
+            outputs = [self._printer()]
+            if not self._launch.is_demo:
+                page = Page(self._bridge, self._launch.settle, privacy_line)
+                outputs.append(stack.enter_context(closing(page)))
+                stack.callback(self._close_recorder)
+            while self._serve(self._bridge.settings, outputs):
+                self._adopt(reload)
+
+    def _on_signal(self, *_: object) -> None:
+        self._quit.set()
+
+    def _printer(self) -> Output:
+        # Beside a screen, banners stay off stdout: under systemd that is the log.
+        if self._launch.json:
+            return print_events
+        return print_banners if self._headless else print_nothing
+
+    def _adopt(self, reload: Callable[[], Settings]) -> None:
+        self._stamp = stamp(self._bridge.settings.state_dir)
+        settings = self._bridge.settings = reload()
+        log.info("the settings have changed")
+        self._screens.fit(settings)
+        self._speakers = self._reopened(settings)
+
+    def _opened(self, settings: Settings) -> Speakers:
+        named = self._launch.heard
+        return inputs.speakers(named, settings, modes.voices(settings, len(named)))
+
+    def _reopened(self, settings: Settings) -> Speakers:
+        """A recording goes on from where it was."""
+        if self._from_file:
+            return self._speakers
+        try:
+            return self._opened(settings)
+        except (Fault, Mistake) as failure:
+            if not self._launch.heard:
+                raise
+            # What the command line named was good when Carl started, and may only be unplugged.
+            log.warning("the input stays as it was: %s", failure)
+            return self._speakers
+
+    def _serve(self, settings: Settings, outputs: list[Output]) -> bool:
+        """Run on these settings. True if they have changed, and Carl is to go on."""
+        inbox = self._bridge.inbox = Inbox()
+        self._bridge.input_trouble = self._speakers.trouble
+        welcome = Welcome(settings.state_dir)
+        flow = self._flow(settings, welcome)
+        with ExitStack() as stack:
+            workers: list[Worker] = [Power(inbox), stack.enter_context(closing(welcome))]
+            watches = parts.watches(settings, self._speakers)
+            if button := parts.button(settings, inbox):
+                workers.append(stack.enter_context(closing(button)))
+                watches.append(Watch(BUTTON, button.trouble, Impact.WORKED_AROUND))
+            stack.enter_context(closing(Lookout(watches, inbox)))
+            stack.enter_context(closing(billing.BillingWatch(settings, inbox)))
+            is_outdated = _BillingChange(settings, self._bridge).is_due
+            watch = SettingsWatch(settings.state_dir, self._stamp, inbox, is_outdated)
+            stack.enter_context(closing(watch))
+            workers += self._staff(settings, inbox, stack)
+            if not self._launch.is_demo:
+                outputs = [*outputs, self._recording(settings, inbox)]
+            kiosk = Kiosk(flow, self._screens.current, self._bridge, workers, outputs)
+            ending = kiosk.run(self._quit, linger=not self._headless)
+        self._listen = ending.was_listening
+        return ending.to_reload and not self._quit.is_set()
+
+    def _recording(self, settings: Settings, inbox: Inbox) -> Recorder:
+        """It outlasts the settings, since it may hold entries for a store that is down."""
+        if self._recorder:
+            self._recorder.adopt(settings, inbox.post)
+        else:
+            self._recorder = Recorder(settings, inbox.post)
+        return self._recorder
+
+    def _close_recorder(self) -> None:
+        if self._recorder:
+            self._recorder.close()
+
+    def _flow(self, settings: Settings, welcome: Welcome) -> Flow:
+        if self._launch.is_demo:
+            settings = replace(settings, history=History(keep=Keep.NOTHING))
+        teaches = not (self._headless or self._from_file or welcome.is_over)
+        return Flow(
+            modes.policy(settings, live=True),
+            modes.timers(settings),
+            Guide(privacy_line(settings), welcome=teaches),
+            listen=self._listen,
+            captions=settings.screen.captions,
+            transcribing=kept(settings) is Keep.TRANSCRIPT,
+            has_history=not self._launch.is_demo,
+            vetoes=read_vetoes(settings.state_dir),
+            numbers=self._numbers,
+        )
+
+    def _staff(self, settings: Settings, inbox: Inbox, stack: ExitStack) -> list[Worker]:
+        engines = Engines(settings, partial(_announce, inbox), inbox.post)
+        stack.callback(engines.close)
+        self._bridge.panel = engines.panel
+        stack.callback(setattr, self._bridge, "panel", None)
+        if systemd.is_service():
+            inbox.spawn("standbys", engines.mend_standbys)
+        # At a terminal a mistake ends the command. A service has only its screen to say it on.
+        endured = (Fault, Mistake) if systemd.is_service() else (Fault,)
+        hire = partial(_hire, settings, engines, self._speakers, inbox)
+        crew = Crew(hire, inbox, endures=() if self._from_file else endured)
+        return [stack.enter_context(closing(crew)), engines]
+
+
+class _BillingChange:
+    """A reload clears the screen, so it lets the check that found the key to be free be read.
+
+    No talk is sent meanwhile: each request looks at the finding for itself.
+    """
+
+    def __init__(self, settings: Settings, bridge: Bridge) -> None:
+        self._settings = settings
+        self._bridge = bridge
+        self._unchanged_at = time.monotonic()
+
+    def is_due(self) -> bool:
+        if billing.as_now_known(self._settings).billing is self._settings.billing:
+            self._unchanged_at = time.monotonic()
+        patience = _LATEST_SECONDS if self._bridge.scene.banner else _SOONEST_SECONDS
+        return time.monotonic() - self._unchanged_at > patience
+
+
+def _announce(inbox: Inbox, step: str) -> None:
+    tell(step)
+    inbox.post(Waiting(step))
+
+
+def _hire(
+    settings: Settings, engines: Engines, speakers: Speakers, inbox: Inbox
+) -> list[Worker] | None:
+    inbox.post(Waiting("Starting the engines."))
+    fault = billing.refresh(settings)
+    if billing.as_now_known(settings).billing is not settings.billing:
+        return None
+    if fault:
+        inbox.post(Faulted("billing", str(fault), Impact.WORKED_AROUND, _NOTICE_SECONDS))
+    if settings.carl.mode != "assist":
+        request.warm_up()
+    is_debate = settings.carl.mode == "debate"
+    return [
+        Workers(engines.spotter(live=True), engines.checker(), inbox),
+        Listener(speakers, parts.cutter(settings), engines.hearer(), inbox, patient=is_debate),
+    ]

@@ -1,0 +1,69 @@
+"""The kiosk's workers, hired in the background so that the first frame waits for no model."""
+
+import logging
+import threading
+from collections.abc import Callable, Sequence
+from typing import Protocol
+
+from carl_kiosk.app.loop.inbox import Inbox
+from carl_kiosk.core.commands import Command
+from carl_kiosk.core.events import Faulted, Impact, Mended, Ready, Reload
+from carl_kiosk.models.memory import LOADER, make_room
+
+log = logging.getLogger(__name__)
+
+_RETRY_SECONDS = 20.0
+
+
+class Worker(Protocol):
+    def obey(self, command: Command) -> None:
+        """Act on the command if it is this worker's. Never blocks."""
+
+    def close(self) -> None: ...
+
+
+class Crew:
+    def __init__(
+        self,
+        hire: Callable[[], Sequence[Worker] | None],
+        inbox: Inbox,
+        *,
+        endures: tuple[type[Exception], ...],
+    ) -> None:
+        """An error that the crew `endures` goes on screen while it tries again.
+
+        `hire` gives None if it finds the settings out of date.
+        """
+        self._hire = hire
+        self._inbox = inbox
+        self._endures = endures
+        self._workers: Sequence[Worker] = ()
+        self._closed = threading.Event()
+        inbox.spawn(LOADER, self._assemble)
+
+    def obey(self, command: Command) -> None:
+        for worker in self._workers:
+            worker.obey(command)
+
+    def close(self) -> None:
+        self._closed.set()
+        for worker in reversed(self._workers):
+            worker.close()
+
+    def _assemble(self) -> None:
+        make_room()
+        while not self._closed.is_set():
+            try:
+                workers = self._hire()
+            except self._endures as fault:
+                self._inbox.post(Faulted("engines", str(fault), Impact.BLOCKING))
+                self._closed.wait(_RETRY_SECONDS)
+            else:
+                if workers is None:
+                    self._inbox.post(Reload())
+                    return
+                self._workers = workers
+                self._inbox.post(Mended("engines"))
+                self._inbox.post(Ready())
+                log.info("ready")
+                return

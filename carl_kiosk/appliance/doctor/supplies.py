@@ -1,0 +1,75 @@
+"""What the engines work with: models, knowledge and keys. Looking fetches and builds nothing."""
+
+from collections.abc import Iterator
+
+from carl_kiosk.appliance.doctor.finding import Finding, Health
+from carl_kiosk.appliance.doctor.machine import Machine
+from carl_kiosk.config.settings import GEMINI_KEY, Settings
+from carl_kiosk.knowledge.starter import stamp
+from carl_kiosk.knowledge.starter.synsets import wordnet_folder
+from carl_kiosk.models import catalog
+from carl_kiosk.models.manifest import Condition
+from carl_kiosk.providers.local.engines import LocalEngines
+
+
+def examine_models(settings: Settings, *, thorough: bool) -> Iterator[Finding]:
+    local = LocalEngines(settings, lambda _: None)
+    hear, check = settings.engines.hear, settings.engines.check
+    needs = {
+        local.whisper: hear in ("auto", "local"),
+        catalog.RERANKER: check != "gemini" or settings.carl.mode == "assist",
+        catalog.EMBEDDER: settings.carl.mode == "assist" and settings.assist.embeddings == "local",
+        catalog.READER: check in ("auto", "local"),
+        catalog.ENTAILER: check in ("auto", "local"),
+    }
+    for model, needed in needs.items():
+        condition = local.shelf.condition(model, thorough=thorough)
+        yield _finding("models", model.name, condition, needed, "Run `carl setup` while online.")
+
+
+def examine_knowledge(settings: Settings, *, thorough: bool) -> Iterator[Finding]:
+    path = stamp.path_in(settings.cache_dir)
+    if not path.exists():
+        condition = Condition.MISSING
+    else:
+        condition = Condition.DAMAGED if thorough and not stamp.is_whole(path) else Condition.WHOLE
+    needed = settings.engines.check != "gemini"
+    yield _finding("knowledge", "The starter knowledge", condition, needed, "Run `carl setup`.")
+    if needed and wordnet_folder() is None:
+        text = "Without WordNet, Carl lacks words, people and landmarks."
+        yield Finding("knowledge", Health.NOTE, text, "Run `sudo apt install wordnet-base`.")
+
+
+def is_stocked(settings: Settings) -> bool:
+    """Whether the local engines would start without fetching or building anything."""
+    local = LocalEngines(settings, lambda _: None)
+    models = (local.whisper, catalog.RERANKER, catalog.READER, catalog.ENTAILER)
+    return all(map(local.shelf.has, models)) and stamp.is_whole(stamp.path_in(settings.cache_dir))
+
+
+def _finding(part: str, name: str, condition: Condition, needed: bool, mend: str) -> Finding:
+    text = f"{name} is {condition.name.lower()}"
+    if condition is Condition.WHOLE:
+        return Finding(part, Health.OK, f"{text}.")
+    if needed:
+        return Finding(part, Health.FAILED, f"{text}.", mend)
+    return Finding(part, Health.NOTE, f"{text}, and these engines do not use it.", mend)
+
+
+def examine_keys(settings: Settings, machine: Machine) -> Finding:
+    """Only the names of the keys are ever shown."""
+    if settings.secrets:
+        text = f"Set: {', '.join(settings.secrets)}."
+        return Finding("keys", Health.OK, text, "`carl doctor --online` tries the service.")
+    if _holds_something(machine, "etc/carl/api-key"):
+        mend = "Run `sudo carl doctor` to see what the service sees."
+        return Finding("keys", Health.NOTE, "The service has a key, and this run has none.", mend)
+    mend = f"Carl needs none. For Gemini, put a key with billing in .env as {GEMINI_KEY}."
+    return Finding("keys", Health.OK, "None is set.", mend)
+
+
+def _holds_something(machine: Machine, path: str) -> bool:
+    try:
+        return (machine.root / path).stat().st_size > 1
+    except OSError:
+        return False

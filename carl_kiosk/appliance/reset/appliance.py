@@ -1,0 +1,69 @@
+"""The part of a reset that only root can do. `root` is that of the file system."""
+
+import signal
+import subprocess
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
+from pathlib import Path
+
+from carl_kiosk.appliance.boot.keeping import CREDENTIAL
+from carl_kiosk.appliance.boot.wifi import PROFILES
+from carl_kiosk.appliance.reset.plan import Plan, Step
+from carl_kiosk.config.saving import save, sync
+from carl_kiosk.core.errors import Fault
+
+_IMPORTED = "carl-????????-????-????-????-????????????.nmconnection"
+_COMMAND_SECONDS = 100
+
+
+def plan(root: Path) -> Plan:
+    steps, leftovers = [], []
+    if (key := root / CREDENTIAL).is_file() and key.stat().st_size:
+        # The service does not start without the file.
+        steps.append(Step(f"the Gemini key ({key})", partial(save, key, "")))
+    if imported := sorted((root / PROFILES).glob(_IMPORTED)):
+        what = "the Wi-Fi from carl.txt, which ends any connection made over it"
+        steps.append(Step(what, partial(_forget_wifi, imported)))
+    if set((root / PROFILES).glob("*.nmconnection")) - set(imported):
+        leftovers.append("Networks that carl.txt did not set up are still known: see `nmcli con`.")
+    if note := next(root.glob("boot/firmware/[Cc][Aa][Rr][Ll].*"), None):
+        leftovers.append(f"{note} was never imported, and may hold a key: delete it yourself.")
+    return Plan(tuple(steps), tuple(leftovers))
+
+
+@contextmanager
+def stopped(root: Path) -> Iterator[None]:
+    """A running Carl would keep its key, and save its history again."""
+    if not (root / "run/systemd/system").is_dir():
+        yield
+        return
+    # The terminal may hang up, and the service must still come back.
+    signal.signal(signal.SIGHUP, signal.SIG_IGN)
+    _require("Nothing was changed: Carl's service did not stop.", "stop")
+    try:
+        yield
+    finally:
+        try:
+            _require("Carl's service did not start again: see `journalctl -u carl`.", "start")
+        finally:
+            # Last, since the owner may be connected by that Wi-Fi.
+            _succeeds("nmcli", "connection", "reload")
+
+
+def _forget_wifi(profiles: list[Path]) -> None:
+    for profile in profiles:
+        profile.unlink(missing_ok=True)
+    sync(profiles[0].parent)
+
+
+def _require(otherwise: str, verb: str) -> None:
+    if not _succeeds("systemctl", verb, "carl.service"):
+        raise Fault(otherwise)
+
+
+def _succeeds(*command: str) -> bool:
+    with suppress(OSError, subprocess.SubprocessError):
+        subprocess.run(command, check=True, capture_output=True, timeout=_COMMAND_SECONDS)
+        return True
+    return False

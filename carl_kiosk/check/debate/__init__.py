@@ -1,1 +1,0 @@
-"""Rating a debate's claims. A judge asks a panel of agents for evidence, against the clock."""

@@ -1,0 +1,1 @@
+"""Checking on the device: the calculator, then the tables, then prose."""

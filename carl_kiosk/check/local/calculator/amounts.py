@@ -1,0 +1,93 @@
+"""An amount, with the words that say how it came about, and how a banner writes it."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+from carl_kiosk.check.local.calculator import units
+from carl_kiosk.check.local.calculator.grammar import Unsure
+from carl_kiosk.check.local.calculator.units import Unit
+from carl_kiosk.english.numbers import in_figures
+
+_MOST_BITS = 400
+_KITCHEN = ("cup", "tablespoon", "teaspoon", "stick")
+
+
+@dataclass(frozen=True, slots=True)
+class Amount:
+    value: Fraction
+    #: What was said, in figures: "240", "5 feet 11 inches", "15% of $240".
+    text: str
+    unit: Unit | None = None
+    #: The last operation, or "" if the amount was simply stated.
+    operation: str = ""
+    #: Whether it was said in fractions, and should be answered in them.
+    fractional: bool = False
+    #: Whether the words could be grouped another way, as in "two plus three times four".
+    ambiguous: bool = False
+    #: What else a speaker may mean by it: the total for a tip, the saving for a discount.
+    also: Fraction | None = None
+    #: The ingredient that it measures.
+    staple: str | None = None
+
+    def __post_init__(self) -> None:
+        if max(abs(self.value.numerator), self.value.denominator).bit_length() > _MOST_BITS:
+            raise Unsure
+
+
+def stated(value: Fraction, unit: Unit | None = None, fractional: bool = False) -> Amount:
+    fractional = _suits_a_fraction(value, unit, fractional)
+    figures = _mixed(value) if fractional else in_figures(value)
+    return Amount(value, _with_unit(figures, value, unit), unit, fractional=fractional)
+
+
+def written(
+    value: Fraction, unit: Unit | None, significant: int = 3, fractional: bool = False
+) -> str:
+    """A result: exact if that is short, else rounded, with "about" in front."""
+    if _suits_a_fraction(value, unit, fractional):
+        return _with_unit(_mixed(value), value, unit)
+    if unit in units.MONEY:
+        shown = round(value, 2)
+    elif abs(value) < 10**15 and _is_short(value, significant):
+        shown = value
+    else:
+        whole_digits = len(str(int(abs(value))))
+        digits = max(significant, whole_digits) if whole_digits <= 6 else significant
+        magnitude = len(str(int(abs(value) * 10**150))) - 150
+        shown = round(value, digits - magnitude)
+    return ("" if shown == value else "about ") + _with_unit(in_figures(shown), shown, unit)
+
+
+def sentence(subject: str, result: str) -> str:
+    return f"{subject[0].upper()}{subject[1:]} is {result}."
+
+
+def _is_short(value: Fraction, significant: int) -> bool:
+    places = significant - 1 if abs(value) >= 1 else significant + 1
+    return (10**places % value.denominator == 0 and abs(value * 10**places) < 10**12) or (
+        value.denominator == 1
+    )
+
+
+def _suits_a_fraction(value: Fraction, unit: Unit | None, fractional: bool) -> bool:
+    if value.denominator == 1 or value < 0:
+        return False
+    if unit and unit.singular in _KITCHEN:
+        return value.denominator in (2, 3, 4, 6, 8)
+    return fractional and value.denominator <= 100 and value < 10 and unit not in units.MONEY
+
+
+def _mixed(value: Fraction) -> str:
+    whole, part = divmod(value, 1)
+    return f"{whole} {part}" if whole else str(part)
+
+
+def _with_unit(figures: str, value: Fraction, unit: Unit | None) -> str:
+    if unit is None:
+        return figures
+    if unit in units.MONEY:
+        pennies = value.denominator > 1 and 100 % value.denominator == 0
+        return unit.singular + (f"{float(value):,.2f}" if pennies else figures)
+    one = value == 1 or (0 < value < 1 and "/" in figures)
+    gap = "" if unit.singular[0] in "%°" else " "
+    return f"{figures}{gap}{unit.singular if one else unit.plural}"

@@ -1,0 +1,96 @@
+"""The checker that runs on the device: a chain of steps, the cheapest and surest first."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Protocol
+
+from carl_kiosk.check import Progress
+from carl_kiosk.check.local.linking import Linker
+from carl_kiosk.core.facts import Fact, Outcome, Verdict
+
+#: Takes one plain sentence on what a step did, for `carl ask --explain`.
+Explain = Callable[[str], None]
+
+
+class Step(Protocol):
+    """An exact step: a sum or a table."""
+
+    def settle(self, question: str, answer: str | None) -> Verdict | None:
+        """The verdict, or None to leave the fact to the next step."""
+
+
+class Weigher(Protocol):
+    """A step that reads prose, and may be mistaken."""
+
+    def weigh(self, question: str, answer: str | None, explain: Explain) -> Verdict | None:
+        """Its likeliest verdict, with a confidence, or None if it has none."""
+
+
+class LocalChecker:
+    def __init__(
+        self,
+        steps: Sequence[Step],
+        weighers: Sequence[Weigher] = (),
+        needed: float = 0.0,
+        linker: Linker | None = None,
+    ) -> None:
+        """A weigher's verdict stands only with the `needed` confidence."""
+        self._steps = steps
+        self._weighers = weighers
+        self._needed = needed
+        self._linker = linker
+
+    def check(self, fact: Fact, progress: Progress) -> Verdict:
+        reasons: list[str] = []
+        verdict = self._settle(fact, progress, reasons.append)
+        return replace(verdict, reasons=tuple(reasons))
+
+    def _settle(self, fact: Fact, progress: Progress, explain: Explain) -> Verdict:
+        if verdict := self._exactly(fact, progress, explain):
+            return verdict
+        respelt = self._respelt(fact, explain)
+        if respelt == fact:
+            return self._by_reading(fact, progress, explain)
+        verdict = self._exactly(respelt, progress, explain)
+        verdict = verdict or self._by_reading(respelt, progress, explain)
+        if verdict.outcome is Outcome.CORRECTION:
+            explain("Nobody is corrected on the strength of a respelt name.")
+            return Verdict(Outcome.UNVERIFIABLE)
+        if verdict.outcome is Outcome.CORRECT:
+            explain("What is right is the respelt sentence, which may not be the one meant.")
+            return replace(verdict, outcome=Outcome.UNVERIFIABLE)
+        return verdict
+
+    def _respelt(self, fact: Fact, explain: Explain) -> Fact:
+        said = f"{fact.question} {fact.answer or ''}"
+        for each in self._linker.respellings(said) if self._linker else ():
+            explain(f"No source knows “{each.heard}”, which sounds like “{each.name}”.")
+            answer = fact.answer and each.applied(fact.answer)
+            fact = replace(fact, question=each.applied(fact.question), answer=answer)
+        return fact
+
+    def _exactly(self, fact: Fact, progress: Progress, explain: Explain) -> Verdict | None:
+        for step in self._steps:
+            if progress.cancelled.is_set():
+                return Verdict(Outcome.DROPPED)
+            if verdict := step.settle(fact.question, fact.answer):
+                explain("A sum or a table settles it, with no model.")
+                return verdict
+        return None
+
+    def _by_reading(self, fact: Fact, progress: Progress, explain: Explain) -> Verdict:
+        explain("No sum or table settles it.")
+        for weigher in self._weighers:
+            if progress.cancelled.is_set():
+                return Verdict(Outcome.DROPPED)
+            verdict = weigher.weigh(fact.question, fact.answer, explain)
+            if verdict and self._is_sure(verdict, explain):
+                return verdict
+        return Verdict(Outcome.UNVERIFIABLE)
+
+    def _is_sure(self, verdict: Verdict, explain: Explain) -> bool:
+        confidence = verdict.confidence or 0.0
+        explain(
+            f"“{verdict.text}” has a confidence of {confidence:.0%}; {self._needed:.0%} is needed."
+        )
+        return confidence >= self._needed

@@ -1,0 +1,20 @@
+"""Looking things up on a card that wears."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from carl_kiosk.check.local.checker import Step
+from carl_kiosk.core.facts import Verdict
+from carl_kiosk.knowledge.starter.integrity import watching
+
+
+@dataclass(frozen=True, slots=True)
+class WatchedStep:
+    """Raises Broken if a look-up fails because the file at `path` has been damaged."""
+
+    path: Path
+    step: Step
+
+    def settle(self, question: str, answer: str | None) -> Verdict | None:
+        with watching(self.path):
+            return self.step.settle(question, answer)

@@ -1,0 +1,1 @@
+"""The `carl` command: its arguments, one module for each subcommand, and its output."""

@@ -1,0 +1,100 @@
+"""`carl knowledge add`, `list` and `remove`."""
+
+import json
+import time
+from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from tqdm import tqdm
+
+from carl_kiosk.cli import wikipedia as get
+from carl_kiosk.cli.terminal import say, tell
+from carl_kiosk.config.settings import Settings
+from carl_kiosk.knowledge.library import changes
+from carl_kiosk.knowledge.library.catalogue import Catalogue, Entry
+from carl_kiosk.knowledge.personas import Personas
+
+_PUBLIC_FIELDS = ("title", "kind", "articles", "as_of", "persona", "path")
+#: How often progress is told where there is no terminal to draw a bar in.
+_TELL_SECONDS = 5
+
+
+def run(args: Namespace, settings: Settings) -> int:
+    return _ACTIONS[args.action](args, settings)
+
+
+def _add(args: Namespace, settings: Settings) -> int:
+    with _progress() as progress:
+        report = changes.add(settings.state_dir, args.paths, persona=args.scope, progress=progress)
+    for verb, entries in (("Added", report.added), ("Replaced", report.replaced)):
+        for entry in entries:
+            say(f"{verb} {_described(entry)}.")
+    if report.unchanged:
+        say(f"Skipped {_counted(len(report.unchanged), 'unchanged file')}.")
+    for path in report.passed_over:
+        tell(f"Passed over {path}: Carl does not read its kind.")
+    for sentence in report.refused:
+        tell(sentence)
+    is_for_assist = args.scope is not None or settings.carl.mode == "assist"
+    if is_for_assist and (report.added or report.replaced or report.unchanged):
+        from carl_kiosk.modes.assist import search as meaning
+
+        meaning.prepare(settings, args.scope, tell)
+    return 2 if report.refused else 0
+
+
+def _list(args: Namespace, settings: Settings) -> int:
+    entries = Catalogue(settings.state_dir).entries()
+    if args.scope is not None:
+        personas = Personas(settings.state_dir)
+        entries = personas.documents(personas.read(args.scope).name)
+    for entry in entries:
+        if args.json:
+            say(json.dumps({name: getattr(entry, name) for name in _PUBLIC_FIELDS}))
+        else:
+            say(_described(entry), f"  {entry.path}")
+    if not entries and not args.json:
+        tell("Nothing has been added. Try `carl knowledge add PATH` or `carl knowledge get`.")
+    return 0
+
+
+def _remove(args: Namespace, settings: Settings) -> int:
+    Personas(settings.state_dir).read(args.scope)
+    for entry in changes.remove(settings.state_dir, args.names, persona=args.scope):
+        say(f"Removed {_described(entry)}.")
+    return 0
+
+
+_ACTIONS = {"add": _add, "list": _list, "remove": _remove, "get": get.run}
+
+
+def _described(entry: Entry) -> str:
+    details = [
+        _counted(entry.articles, "article") if entry.kind in ("zim", "jsonl") else None,
+        entry.as_of,
+        entry.persona and f"for {entry.persona}",
+    ]
+    return f"{entry.title} ({', '.join(filter(None, details))})"
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+@contextmanager
+def _progress() -> Iterator[changes.Progress]:
+    told = time.monotonic()
+
+    def progress(path: Path, done: int, total: int) -> None:
+        nonlocal told
+        if not bar.disable:
+            bar.total = total
+            bar.update(done - bar.n)
+        elif time.monotonic() - told > _TELL_SECONDS:
+            told = time.monotonic()
+            tell(f"Reading {path.name}: {done / max(total, 1):.0%} of all is done.")
+
+    with tqdm(desc="Reading", unit="B", unit_scale=True, leave=False, disable=None) as bar:
+        yield progress

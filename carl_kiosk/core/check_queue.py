@@ -1,0 +1,155 @@
+"""The checking desk: it takes spots through the ledger and their verdicts onto the stage."""
+
+from collections import deque
+from collections.abc import Generator, Iterable, Iterator
+from dataclasses import replace
+
+from carl_kiosk.core.banners import Stage
+from carl_kiosk.core.commands import (
+    CancelCheck,
+    Command,
+    Erase,
+    ReportBanner,
+    ReportSpotted,
+    ReportVerdict,
+    RunCheck,
+)
+from carl_kiosk.core.counters import Numbers
+from carl_kiosk.core.facts import Check, Fact, Outcome, Spot, Verdict
+from carl_kiosk.core.ledger import Ledger
+from carl_kiosk.core.policy import Policy, Ruling
+from carl_kiosk.core.scene import Banner, BannerKind, Scene
+from carl_kiosk.core.talk import Audience, Utterance
+from carl_kiosk.core.vetoes import Vetoes
+
+_DROPPED = Verdict(Outcome.DROPPED, engine=None)
+#: More than anything else holds on to.
+_REMEMBERED = 1000
+_MARKED_WRONG = Banner(0, BannerKind.REPLY, "That one has been marked wrong.")
+
+
+class Desk:
+    def __init__(self, policy: Policy, numbers: Numbers, vetoes: Vetoes) -> None:
+        self._policy = policy
+        self.ledger = Ledger(policy, numbers)
+        self.vetoes = vetoes
+        self.stage = Stage(policy.limits.repeat_seconds, policy.limits.linger_seconds)
+        #: The check that the workers were last told to run, until it ends or is cancelled.
+        self._running: Check | None = None
+        #: Verdicts and replies that no check made are numbered among those that one did.
+        self._ids = numbers.checks
+        #: For each recent verdict, its id and the numbers of its fact and its utterance.
+        self._published: deque[tuple[int, int, int]] = deque(maxlen=_REMEMBERED)
+
+    def note(self, spots: Iterable[Spot], now: float) -> Iterator[Command]:
+        for spot in filter(self._policy.admits, spots):
+            if not self.vetoes.blocks(spot) and (fact := self.ledger.note(spot, now)):
+                yield ReportSpotted(fact)
+                if excuse := self._policy.excuse(fact):
+                    self.ledger.settle(fact.number)
+                    yield from self._cancel_unwanted()
+                    yield from self._publish(fact, excuse, next(self._ids), now)
+
+    def show(self, banner: Banner, utterance: Utterance | None, now: float) -> ReportBanner:
+        """Put up a reply that rests on no fact."""
+        if self.vetoes.is_wrong(banner.text):
+            banner = _MARKED_WRONG
+        banner = replace(banner, check=next(self._ids))
+        self.stage.finish(banner, now, insist=True)
+        return ReportBanner(None, banner, utterance)
+
+    def draft(self, check_id: int, text: str, now: float) -> None:
+        if check := self._current(check_id):
+            is_allowed = not self.vetoes.may_forbid(check.fact)
+            if is_allowed and (banner := self._policy.draft(check.fact, text, now)):
+                self.stage.draft(replace(banner, check=check.id), now)
+            else:
+                self.stage.hold(text)
+
+    def conclude(self, check_id: int, verdict: Verdict, now: float) -> Iterator[Command]:
+        check = self._current(check_id)
+        if check is None:
+            return
+        self._running = None
+        if verdict.outcome is not Outcome.ERROR and self.vetoes.forbids(check.fact, verdict.text):
+            reasons = ("The owner has marked this banner wrong.",)
+            verdict = Verdict(Outcome.UNVERIFIABLE, engine=verdict.engine, reasons=reasons)
+        ruling = self._policy.rule(check.fact, verdict, now)
+        if ruling.banner and self.vetoes.silences(check.fact, ruling.banner):
+            ruling = Ruling.withheld(verdict, Outcome.SKIP, "it holds a blocked word")
+        finding = None if verdict.outcome is Outcome.ERROR else ruling.verdict.text or None
+        fact = self.ledger.settle(check.fact.number, finding)
+        if ruling.banner is None:
+            self.stage.withdraw()
+        yield from self._publish(fact, ruling, check.id, now)
+
+    def advance(self, now: float) -> Generator[Command, None, bool]:
+        """Let go of what is no longer wanted, and start the next check.
+
+        Returns whether a fact was lost because Carl was too slow.
+        """
+        stale = self.ledger.drop_stale(now)
+        yield from self._drop(stale, "it went stale", now)
+        yield from self._drop(self.ledger.drop_overtaken(now), "the talk moved on", now)
+        yield from self._cancel_unwanted()
+        if check := self.ledger.begin(now):
+            self._running = check
+            yield RunCheck(check)
+        excess = self.ledger.drop_excess()
+        yield from self._drop(excess, "the queue was full", now)
+        # One that the policy was holding back was not waiting for Carl.
+        return any(self._policy.next_up([fact], now) for fact in (*stale, *excess))
+
+    def erase(self, checks: frozenset[int]) -> Erase:
+        """Forget what these checks settled, and say what everyone else must forget."""
+        gone = [each for each in self._published if each[0] in checks]
+        self.ledger.erase([fact for _, fact, _ in gone])
+        self.stage.erase(checks)
+        return Erase(checks=checks, utterances=frozenset(utterance for *_, utterance in gone))
+
+    def clear(self) -> Iterator[Command]:
+        for fact in self.ledger.clear():
+            yield ReportVerdict(fact, _DROPPED, "the talk was cleared")
+        yield from self._cancel_unwanted()
+        self.stage.clear()
+
+    def dress(self, scene: Scene, now: float, placeholder: Banner | None) -> Scene:
+        scene = self.stage.dress(scene, now, placeholder or self._placeholder())
+        scene = self._policy.dress(scene, self.ledger.open_facts, now)
+        turns = [t for t in scene.timeline if not (t.type and self.vetoes.is_wrong(t.text))]
+        return replace(scene, timeline=tuple(turns))
+
+    def _placeholder(self) -> Banner | None:
+        """Whoever asked sees that Carl has heard, until their own reply begins to stream."""
+        drafted = self._running.fact if self._running and self.stage.has_draft else None
+        if drafted and self._policy.placeholder(drafted):
+            return None
+        return next(filter(None, map(self._policy.placeholder, self.ledger.open_facts)), None)
+
+    def _drop(self, facts: list[Fact], reason: str, now: float) -> Iterator[Command]:
+        for fact in facts:
+            ruling = replace(self._policy.rule(fact, _DROPPED, now), reason=reason)
+            yield from self._publish(fact, ruling, next(self._ids), now)
+
+    def _publish(self, fact: Fact, ruling: Ruling, check_id: int, now: float) -> Iterator[Command]:
+        report = ReportVerdict(fact, ruling.verdict, may_keep=ruling.may_keep, check=check_id)
+        self._published.append((check_id, fact.number, fact.utterance.number))
+        if ruling.banner is None:
+            yield replace(report, reason=ruling.reason)
+            return
+        banner = replace(ruling.banner, check=check_id)
+        if self.stage.finish(banner, now, insist=fact.audience is not Audience.TABLE):
+            yield report
+            yield ReportBanner(fact, banner, fact.utterance, self._policy.quotation(fact))
+        else:
+            yield replace(report, reason="it has just been shown")
+
+    def _cancel_unwanted(self) -> Iterator[Command]:
+        if self._running and self._running is not self.ledger.in_flight:
+            yield CancelCheck(self._running)
+            self._running = None
+            self.stage.withdraw()
+
+    def _current(self, check_id: int) -> Check | None:
+        check = self.ledger.in_flight
+        return check if check and check.id == check_id else None

@@ -1,1 +1,0 @@
-"""The hardware around the screen and the microphone."""

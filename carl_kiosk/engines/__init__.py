@@ -1,1 +1,0 @@
-"""Building each stage's engine from the settings."""

@@ -1,0 +1,158 @@
+"""The owner's knowledge as evidence, following the catalogue as it changes."""
+
+import logging
+import subprocess
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+from itertools import chain
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+from carl_kiosk.core.errors import Fault, Mistake
+from carl_kiosk.knowledge import Query
+from carl_kiosk.knowledge.library.catalogue import Catalogue, Entry, mixed_volumes
+from carl_kiosk.knowledge.likeness import likest
+from carl_kiosk.knowledge.passage import Passage
+from carl_kiosk.knowledge.personas import seen_by
+from carl_kiosk.knowledge.store import Store, in_turns, merge
+
+if TYPE_CHECKING:
+    from carl_kiosk.knowledge.zim.search import Zim
+
+log = logging.getLogger(__name__)
+
+_T = TypeVar("_T")
+_MEND_DEADLINE_S = 6 * 3600
+
+
+class Library:
+    """What one persona may see, and nothing else.
+
+    A volume that is damaged, or a ZIM whose disk is away, costs only its own evidence.
+    """
+
+    def __init__(self, state_dir: Path, persona: str | None = None) -> None:
+        self._catalogue = Catalogue(state_dir)
+        self._persona = persona
+        #: Guards all that follows.
+        self._lock = threading.Lock()
+        self._edition: tuple[int, ...] | None = None
+        self._entries: list[Entry] = []
+        self._zims: dict[Entry, Zim] = {}
+        self._damaged: set[str] = set()
+        self._complaints: dict[str, str] = {}
+        self._inspector: threading.Thread | None = None
+
+    def search(self, query: Query) -> list[Passage]:
+        stored = merge(list(self._ask_volumes(lambda store: store.find(query))))
+        return in_turns([stored, *self._search_zims(query)])
+
+    def matching(self, keywords: tuple[str, ...]) -> list[Passage]:
+        """Like a search by keyword, but a passage need not hold most of the words."""
+        stored = self._ask_volumes(lambda store: store.matching(keywords))
+        return in_turns([*stored, *self._search_zims(Query((), keywords))])
+
+    def readable(self) -> list[Entry]:
+        """The entries whose text is in a volume that is not known to be damaged."""
+        return [each for each in self._current() if each.volume not in (None, *self._damaged)]
+
+    def names_like(self, name: str) -> list[str]:
+        stored = self._ask_volumes(lambda store: store.names_like(name))
+        zimmed = (names for _, names in self._ask_zims(lambda zim: zim.names_like(name)))
+        return likest(name, dict.fromkeys(chain(*stored, *zimmed)))
+
+    def _search_zims(self, query: Query) -> Iterator[list[Passage]]:
+        for entry, passages in self._ask_zims(lambda zim: zim.search(query)):
+            yield [replace(passage, persona=entry.persona) for passage in passages]
+
+    def _ask_volumes(self, ask: Callable[[Store], _T]) -> Iterator[_T]:
+        entries = self._current()
+        for volume in _volumes(entries):
+            if volume not in self._damaged:
+                try:
+                    yield ask(Store(self._catalogue.folder / volume))
+                except Fault as fault:
+                    # A change may have replaced the volume a moment ago.
+                    if self._current() is entries:
+                        self._complain(volume, fault)
+                        with self._lock:
+                            self._start_inspection([volume])
+
+    def _ask_zims(self, ask: Callable[["Zim"], _T]) -> Iterator[tuple[Entry, _T]]:
+        for entry in self._current():
+            if entry.kind == "zim":
+                try:
+                    yield entry, ask(self._zim(entry))
+                    self._complaints.pop(entry.path, None)
+                except (Fault, Mistake) as failure:
+                    self._complain(entry.path, failure)
+
+    def _zim(self, entry: Entry) -> "Zim":
+        from carl_kiosk.knowledge.zim.search import Zim
+
+        with self._lock:
+            if entry not in self._zims:
+                self._zims[entry] = Zim(Path(entry.path))
+            return self._zims[entry]
+
+    def _current(self) -> list[Entry]:
+        with self._lock:
+            if (edition := self._catalogue.edition()) != self._edition:
+                known = set(_volumes(self._entries)) - self._damaged
+                listed = self._catalogue.entries()
+                self._entries, self._edition = seen_by(self._persona, listed), edition
+                self._zims = {key: zim for key, zim in self._zims.items() if key in self._entries}
+                self._damaged = mixed_volumes(listed)
+                self._start_inspection([v for v in _volumes(self._entries) if v not in known])
+            return self._entries
+
+    def _start_inspection(self, volumes: list[str]) -> None:
+        """A worn card can change a figure without any error, so each volume is read through."""
+        if volumes and not (self._inspector and self._inspector.is_alive()):
+            inspect = partial(self._inspect, volumes)
+            self._inspector = threading.Thread(target=inspect, name="knowledge", daemon=True)
+            self._inspector.start()
+
+    def _inspect(self, volumes: list[str]) -> None:
+        damaged = {v for v in volumes if v in self._damaged or not self._catalogue.is_whole(v)}
+        try:
+            damaged &= set(_volumes(self._current()))
+        except Fault:
+            return
+        if damaged:
+            with self._lock:
+                self._damaged |= damaged
+            log.warning("Some of the added knowledge is damaged, and is being read again.")
+            _mend_apart(self._catalogue.state_dir)
+
+    def _complain(self, about: str, failure: Exception) -> None:
+        """Once, and not at every search."""
+        if self._complaints.get(about) != str(failure):
+            self._complaints[about] = str(failure)
+            log.warning("%s", failure)
+
+
+def _volumes(entries: list[Entry]) -> list[str]:
+    return list(dict.fromkeys(entry.volume for entry in entries if entry.volume))
+
+
+def _mend_apart(state_dir: Path) -> None:
+    """A child process leaves Carl its memory and its pace, and outlives a short `carl ask`."""
+    command = [sys.executable, "-P", "-m", f"{__package__}.mending", str(state_dir)]
+    try:
+        child = subprocess.run(
+            command,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+            timeout=_MEND_DEADLINE_S,
+            check=False,
+        )
+    except (OSError, subprocess.TimeoutExpired) as error:
+        log.warning("The added knowledge could not be mended: %s", error)
+    else:
+        for line in child.stderr.splitlines():
+            log.warning("%s", line)

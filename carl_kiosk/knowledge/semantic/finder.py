@@ -1,0 +1,77 @@
+"""The few passages of a persona's documents that bear on what was said."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from carl_kiosk.knowledge.library.search import Library
+from carl_kiosk.knowledge.passage import Passage
+from carl_kiosk.knowledge.semantic.index import Index, titled
+
+_MOST_FOUND = 3
+#: From each of the two searches.
+_CANDIDATES = 30
+#: Scoring takes nearly all of a search's time, in proportion to this.
+_SCORED = 8
+#: Alone, the reranker is taken in by a shared word, and is blind to a question in other words.
+_LIKENESS_WEIGHT = 30
+#: In reciprocal rank fusion. The smaller it is, the more a first place counts.
+_DAMPING = 5
+_LONGEST_TEXT = 600
+#: They say nothing of what a passage is about.
+_FUNCTION_WORDS = frozenset(
+    """a about am an and any are as at be been but by can could d did didn do does doesn don for
+    from had has have he her here him his how i if in is isn it its ll m many me much my no not of
+    oh on or our re s she should so some t than that the their them then there these they this
+    those to us ve was we well were what when where which who whom whose why will with would
+    yeah yes you your""".split()  # noqa: SIM905
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Found:
+    passage: Passage
+    #: From about -20 to 20. It means the same whichever search found the passage.
+    score: float
+
+
+class Finder:
+    def __init__(
+        self,
+        library: Library,
+        index: Index,
+        rerank: Callable[[str, Sequence[str]], list[float]],
+        threshold: float,
+    ) -> None:
+        self._library = library
+        self._index = index
+        self._rerank = rerank
+        self._threshold = threshold
+
+    def find(self, text: str, leeway: float = 0) -> list[Found]:
+        """The top three above the threshold, less any `leeway`, best first.
+
+        Any thread may call this. Raises Fault.
+        """
+        text = text[-_LONGEST_TEXT:]
+        words = re.findall(r"[^\W_]+", text.lower())
+        if not (keywords := tuple(dict.fromkeys(w for w in words if w not in _FUNCTION_WORDS))):
+            return []
+        by_meaning = self._index.nearest(text, _CANDIDATES)
+        likely = _fused(by_meaning, self._library.matching(keywords)[:_CANDIDATES])[:_SCORED]
+        ranks = self._rerank(text, [titled(passage) for passage in likely])
+        likenesses = self._index.above_par(text, likely)
+        scores = [r + _LIKENESS_WEIGHT * like for r, like in zip(ranks, likenesses, strict=True)]
+        best = sorted(map(Found, likely, scores), key=lambda found: found.score, reverse=True)
+        return [found for found in best[:_MOST_FOUND] if found.score >= self._threshold - leeway]
+
+    def close(self) -> None:
+        self._index.close()
+
+
+def _fused(*rankings: list[Passage]) -> list[Passage]:
+    votes: dict[Passage, float] = {}
+    for ranking in rankings:
+        for rank, passage in enumerate(ranking):
+            votes[passage] = votes.get(passage, 0) + 1 / (_DAMPING + rank)
+    return sorted(votes, key=votes.__getitem__, reverse=True)

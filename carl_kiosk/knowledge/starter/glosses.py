@@ -1,0 +1,96 @@
+"""WordNet's nouns as articles. A gloss is a string of fragments; each becomes a sentence."""
+
+import re
+from collections.abc import Iterator
+
+from carl_kiosk.knowledge.passage import Article
+from carl_kiosk.knowledge.starter.prose import capitalised, with_article
+from carl_kiosk.knowledge.starter.synsets import SOURCE, Link, Synset, Topic, WordNet
+
+_COUNTABLE = (Topic.ANIMAL, Topic.ARTIFACT, Topic.PERSON, Topic.PLANT)
+_DETERMINED = re.compile(
+    r"(an?|the|any|one|some\w*|anyone"
+    r"|either|each|[\w.]+'s|\w+ly|not|in|of|now)\b"
+)
+_UNCOUNTED = re.compile(r"(\w+ )?(equipment|machinery|furniture|clothing|\w+wear|\w+ware)\b")
+_ONLY_ONE = re.compile(r"(\d+(st|nd|rd|th)|first|last|largest|(state |provincial )?capital) ")
+_PASSIVE = re.compile(
+    r"(best |well |also )?(born|known|noted|remembered|considered|regarded|said|believed"
+    r"|\w+ed (by|as))\b"
+)
+_HAS_OWN_VERB = re.compile(
+    r"((?!\b(who|whose|which|that|when|where)\b).)+? (is|are|was|were|has|have) "
+)
+_TAKES_THE = re.compile(
+    r"\b(River|Sea|Ocean|Gulf|Bay of|Strait|Canal|Channel|Desert|Mountains|Islands|Peninsula|Tower"
+    r"|Bridge|Wall|Building|House|Statue|War|Battle|Revolution|Empire|Republic|United"
+    r"|Canyon|Reef|Palace of)\b"
+)
+
+
+def articles(net: WordNet) -> Iterator[Article]:
+    for synset in net.nouns:
+        title = synset.full_name
+        aliases = tuple(word for word in synset.words if word != title)
+        uses = net.uses_of(synset.words[0], synset)
+        prominence = 0.3 + 0.3 * uses / (uses + 3) + 0.01 * min(len(synset.links), 5)
+        prominence += 0.06 * (net.chief_sense[synset.words[0].lower()] is synset)
+        yield Article(title, " ".join(_sentences(net, synset)), SOURCE, aliases, prominence)
+
+
+def proper_name(net: WordNet, synset: Synset) -> str:
+    """With its article, where it takes one: "the Nile", "Lake Geneva"."""
+    mounts = (word for word in synset.words if word == f"Mount {synset.words[0]}")
+    name = next(mounts, synset.full_name)
+    kinds = {parent.words[0] for parent in net.linked(synset, Link.INSTANCE_OF)}
+    if synset.topic == Topic.PERSON or name.startswith(("The ", "Lake ", "Mount ")):
+        return name
+    takes_the = _TAKES_THE.search(name) or kinds & {"river", "range", "desert", "sea", "museum"}
+    return f"the {name}" if takes_the else name
+
+
+def determined(synset: Synset, definition: str) -> str:
+    """With the article that WordNet leaves out: "a small wallaby", "the 3rd President"."""
+    if _ONLY_ONE.match(definition) and synset.has(Link.INSTANCE_OF):
+        return "the " + re.sub(r"^1st\b", "first", definition)
+    is_bare = not (_DETERMINED.match(definition) or _UNCOUNTED.match(definition))
+    return with_article(definition) if is_bare and synset.topic in _COUNTABLE else definition
+
+
+def _sentences(net: WordNet, synset: Synset) -> Iterator[str]:
+    subject = _subject(net, synset)
+    years = synset.years
+    gloss = re.sub(r"^\([^)]*\) *", "", synset.gloss)
+    dates = re.search(r" *\(([^()]*\d[^()]*)\)$", gloss) if synset.topic == Topic.PERSON else None
+    be = "was" if dates and not dates[1].startswith("born") else "is"
+    first, *others = re.split(r"; +(?![^(]*\))", gloss[: dates.start()] if dates else gloss)
+    lived = f" ({dates[1]})" if dates and not years else ""
+    yield capitalised(f"{subject}{lived} {be} {determined(synset, first)}.")
+    for clause in filter(None, others):
+        yield capitalised(_sentence(net, subject, be, clause))
+    if years:
+        born, died = years
+        yield f"{subject} was born in {born}" + (f" and died in {died}." if died else ".")
+
+
+def _subject(net: WordNet, synset: Synset) -> str:
+    name = synset.full_name
+    if synset.has(Link.INSTANCE_OF):
+        return proper_name(net, synset)
+    if synset.topic == Topic.BODY:
+        return f"the {name}"
+    return with_article(name) if synset.topic in _COUNTABLE else name
+
+
+def _sentence(net: WordNet, subject: str, be: str, clause: str) -> str:
+    word = clause.split()[0]
+    present = word.endswith("s") and any(
+        sense.part_of_speech == "verb" for sense in net.senses.get(word[:-1], ())
+    )
+    past = word.endswith("ed") or word in net.verb_forms
+    active = be == "was" and past and not _PASSIVE.match(clause)
+    if word in ("is", "was", "has", "can") or active or (present and " of " not in clause[:16]):
+        return f"{subject} {clause}."
+    if word in ("he", "she", "it", "his", "her", "its") or _HAS_OWN_VERB.match(clause):
+        return f"{clause}."
+    return f"{subject} {be} {clause}."

@@ -1,0 +1,64 @@
+"""Using the starter knowledge while other releases come and go, and while the card wears."""
+
+import fcntl
+import functools
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from carl_kiosk.core.errors import Broken
+from carl_kiosk.knowledge import Evidence, Query
+from carl_kiosk.knowledge.passage import Passage
+from carl_kiosk.knowledge.sources import Speller
+from carl_kiosk.knowledge.starter import stamp
+
+
+def hold(path: Path) -> None:
+    """Keep `remove_stale` off the file for as long as this process lives."""
+    with suppress(OSError):  # Some file systems have no locks.
+        _lock(path, path.stat().st_ino)
+
+
+@functools.cache
+def _lock(path: Path, inode: int) -> None:
+    fcntl.flock(os.open(path, os.O_RDONLY), fcntl.LOCK_SH | fcntl.LOCK_NB)
+
+
+def remove_stale(current: Path) -> None:
+    """Remove other releases' files, but for any in use, and the newest: an upgrade may fail."""
+    others = set(current.parent.glob("starter*.sqlite")) - {current}
+    for path in sorted(others, key=os.path.getmtime)[:-1]:
+        with suppress(OSError), path.open("rb") as file:
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            stamp.revoke(path)
+            path.unlink()
+
+
+@dataclass(frozen=True, slots=True)
+class WatchedEvidence:
+    """Raises Broken if a search fails because the file at `path` has been damaged."""
+
+    path: Path
+    evidence: Evidence
+
+    def search(self, query: Query) -> list[Passage]:
+        with watching(self.path):
+            return self.evidence.search(query)
+
+    def names_like(self, name: str) -> list[str]:
+        with watching(self.path):
+            return self.evidence.names_like(name) if isinstance(self.evidence, Speller) else []
+
+
+@contextmanager
+def watching(path: Path) -> Iterator[None]:
+    """Damage can surface as any error, so the checksum decides whether a restart would help."""
+    try:
+        yield
+    except Exception as error:
+        if stamp.is_whole(path):
+            raise
+        stamp.revoke(path)
+        raise Broken("Carl's knowledge is damaged, and is rebuilt when it next starts.") from error

@@ -1,0 +1,194 @@
+"""The folder of converted models. A model on it is either whole or absent."""
+
+import errno
+import fcntl
+import logging
+import os
+import shutil
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from carl_kiosk.config.saving import sync
+from carl_kiosk.core.errors import Fault, Mistake
+from carl_kiosk.models import manifest
+from carl_kiosk.models.catalog import Model
+from carl_kiosk.models.manifest import Condition
+
+log = logging.getLogger(__name__)
+
+_CONVERT_TIMEOUT_S = 30 * 60
+#: Long enough for another process to fetch a gigabyte over poor Wi-Fi.
+_LOCK_TIMEOUT_S = 3 * 60 * 60
+
+
+class Shelf:
+    """Models are built on first use, from huggingface.co or from the owner's `source` folder."""
+
+    def __init__(
+        self,
+        folder: Path,
+        *,
+        source: Path | None = None,
+        offline: bool = False,
+        say: Callable[[str], None] = log.info,
+    ) -> None:
+        self._folder = folder
+        self._source = source
+        self._cut_off = offline and source is None
+        self._say = say
+
+    def condition(self, model: Model, *, thorough: bool = True) -> Condition:
+        return manifest.condition(model, self._folder / model.name, thorough=thorough)
+
+    def has(self, model: Model) -> bool:
+        return self.condition(model) is Condition.WHOLE
+
+    def path(self, model: Model) -> Path:
+        """The converted model's folder, built first if it is missing, damaged or outdated.
+
+        The check reads the files that loading is about to read, and writes nothing.
+        """
+        match self.condition(model):
+            case Condition.MISSING:
+                self._stock(model)
+            case Condition.DAMAGED:
+                self._replace(model)
+        return self._folder / model.name
+
+    def keep_only(self, models: Iterable[Model]) -> None:
+        """Remove the other models that Carl once built. Anything else here is the owner's."""
+        kept = {model.name for model in models}
+        for home in self._folder.glob("[!.]*"):
+            if home.name not in kept and not home.is_symlink() and manifest.is_ours(home):
+                self._say(f"Removing {home.name}, which Carl no longer uses.")
+                shutil.rmtree(home, ignore_errors=True)
+
+    def _replace(self, model: Model) -> None:
+        damaged = f"The model {model.name} is damaged"
+        if self._cut_off:
+            raise Fault(f"{damaged}: run `carl setup` while online.")
+        self._say(f"{damaged}, so Carl is fetching it again.")
+        try:
+            self._stock(model)
+        except Fault as fault:
+            raise Fault(f"{damaged}. {fault}") from fault
+
+    def _stock(self, model: Model) -> None:
+        if self._cut_off:
+            raise Mistake(
+                f"The model {model.name} is not on this device: run `carl setup` while online."
+            )
+        try:
+            with self._turn(model) as lock:
+                if not self.has(model):
+                    self._build(model, lock)
+        except OSError as error:
+            full = error.errno in (errno.ENOSPC, errno.EDQUOT)
+            cause = "the disk is full" if full else (error.strerror or str(error)).lower()
+            raise Fault(f"Could not put {model.name} in {self._folder}: {cause}.") from error
+
+    @contextmanager
+    def _turn(self, model: Model) -> Iterator[int]:
+        """One builder at a time, among threads and processes, which also bounds their memory."""
+        self._folder.mkdir(parents=True, exist_ok=True)
+        deadline = time.monotonic() + _LOCK_TIMEOUT_S
+        with (self._folder / ".lock").open("a") as lock:
+            if not _take(lock.fileno()):
+                self._say("Waiting for another set-up of the models.")
+                while not _take(lock.fileno()):
+                    if time.monotonic() > deadline:
+                        raise Fault(f"Could not build {model.name}: another set-up is stuck.")
+                    time.sleep(0.1)
+            yield lock.fileno()
+
+    def _build(self, model: Model, lock: int) -> None:
+        home = self._folder / model.name
+        downloads = self._folder / f".{model.name}.download"
+        draft = self._folder / f".{model.name}.draft"
+        _remove(draft)
+        if self._source is None:
+            self._say(f"Downloading {model.repo}.")
+            originals = _download(model, downloads)
+        else:
+            originals = _find(model, self._source)
+        self._say(f"Converting {model.name}.")
+        try:
+            draft.mkdir()
+            _convert(model, originals, draft, lock)
+            manifest.write(model, draft)
+            for path in (*draft.iterdir(), draft):
+                sync(path)
+            # Before the rename, so that no interruption can strand them beside a whole model.
+            _remove(downloads)
+            _remove(home)
+            draft.rename(home)
+            sync(self._folder)
+        except ValueError as error:
+            if self._source is not None:
+                raise Mistake(f"The files in {originals} are not a whole {model.repo}.") from error
+            _remove(downloads)
+            raise Fault(f"The download of {model.repo} was damaged; try again.") from error
+        finally:
+            _remove(draft)
+
+
+def _download(model: Model, folder: Path) -> Path:
+    # Imported late: the hub library is slow to load, and a stocked shelf never needs it.
+    from carl_kiosk.models.download import download
+
+    for filename in model.files:
+        (folder / filename).parent.mkdir(parents=True, exist_ok=True)
+        download(model.repo, filename, folder)
+    return folder
+
+
+def _find(model: Model, source: Path) -> Path:
+    for folder in (source / model.repo, source / model.name):
+        if all((folder / filename).is_file() for filename in model.files):
+            return folder
+    raise Mistake(f"{source / model.repo} must hold {', '.join(model.files)}.")
+
+
+def _convert(model: Model, originals: Path, draft: Path, lock: int) -> None:
+    """Convert in a child, so that the memory goes back. Raises ValueError for unusable files."""
+    try:
+        child = subprocess.run(
+            [sys.executable, "-m", "carl_kiosk.models.convert", model.kind, originals, draft],
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+            timeout=_CONVERT_TIMEOUT_S,
+            # A child that outlives a killed parent keeps the next builder out of its draft.
+            pass_fds=[lock],
+        )
+    except subprocess.TimeoutExpired:
+        raise Fault(f"Converting {model.name} took too long.") from None
+    if child.returncode == 0:
+        return
+    log.debug("Converting %s failed: %s", model.name, child.stderr)
+    if child.returncode == os.EX_DATAERR:
+        raise ValueError(child.stderr)
+    if child.returncode == os.EX_IOERR:
+        number = int(child.stdout)
+        raise OSError(number, os.strerror(number))
+    if child.returncode < 0:
+        raise Fault(f"Converting {model.name} was cut short, perhaps for lack of memory.")
+    last_line = child.stderr.strip().rpartition("\n")[2]
+    raise Fault(f"Converting {model.name} failed: {last_line}")
+
+
+def _take(lock: int) -> bool:
+    try:
+        fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return False
+    return True
+
+
+def _remove(folder: Path) -> None:
+    if folder.exists():
+        shutil.rmtree(folder)

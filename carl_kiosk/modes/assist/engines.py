@@ -1,0 +1,67 @@
+"""Building assist mode's prompters from the settings."""
+
+import logging
+from collections.abc import Callable
+from functools import partial
+from threading import Event
+from typing import TYPE_CHECKING
+
+from carl_kiosk.check import Checker
+from carl_kiosk.config.settings import Settings
+from carl_kiosk.core.errors import Fault, Mistake
+from carl_kiosk.core.events import Faulted, Impact
+from carl_kiosk.core.facts import Spot, Talk
+from carl_kiosk.knowledge.library.catalogue import Catalogue
+from carl_kiosk.knowledge.personas import PLAIN_PROMPT, Personas, seen_by
+from carl_kiosk.modes.assist import Search
+from carl_kiosk.modes.assist.local_prompter import LocalPrompter
+from carl_kiosk.providers.failover import Standby
+from carl_kiosk.providers.local.engines import LocalEngines
+from carl_kiosk.providers.local.english_only import EnglishChecker
+
+if TYPE_CHECKING:
+    from carl_kiosk.knowledge.semantic.finder import Finder
+
+log = logging.getLogger(__name__)
+
+_NOTICE_SECONDS = 60.0
+#: A language model can pass over a passage that does not fit, so it is shown doubtful ones too.
+_MODEL_LEEWAY = 6.0
+
+
+class NoSpotter:
+    """Stands where the other modes have a spotter. The policy sends it nothing."""
+
+    def spot(self, talk: Talk, cancelled: Event) -> list[Spot]:
+        return []
+
+
+def local_prompter(settings: Settings, local: LocalEngines, finder: "Finder") -> Checker:
+    prompter = LocalPrompter(finder.find, local.reranker().scores)
+    return EnglishChecker(prompter, settings.carl.languages)
+
+
+def lack_of_documents(settings: Settings) -> Faulted | None:
+    """With no documents the local engine is silent, and would seem broken."""
+    if seen_by(settings.assist.persona, Catalogue(settings.state_dir).entries()):
+        return None
+    text = "Carl has no documents to prompt from: add some from the phone, or with carl knowledge."
+    return Faulted("documents", text, Impact.WORKED_AROUND, _NOTICE_SECONDS)
+
+
+def dispensable(build: Callable[[], "Finder"]) -> Search:
+    """The search for a language model, which starts even if the search cannot."""
+    finder = Standby(build)
+    try:
+        return partial(build().find, leeway=_MODEL_LEEWAY)
+    except (Fault, Mistake) as failure:
+        log.warning("The documents cannot be searched yet: %s", failure)
+        return lambda text: finder().find(text, _MODEL_LEEWAY)
+
+
+def persona_prompt(settings: Settings) -> str:
+    try:
+        return Personas(settings.state_dir).read(settings.assist.persona).prompt
+    except Mistake:
+        # It has just been removed.
+        return PLAIN_PROMPT

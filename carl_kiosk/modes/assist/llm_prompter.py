@@ -1,0 +1,140 @@
+"""Prompting by a language model, in the persona's voice and from the persona's documents."""
+
+import logging
+import re
+from collections.abc import Callable, Sequence
+
+from carl_kiosk.check import Progress
+from carl_kiosk.config.prompts import Prompts
+from carl_kiosk.core.errors import Fault
+from carl_kiosk.core.facts import Fact, Outcome, Verdict
+from carl_kiosk.core.suggestions import SuggestionType, Turn
+from carl_kiosk.core.talk import Audience
+from carl_kiosk.english.quoting import quoted
+from carl_kiosk.knowledge.passage import Passage
+from carl_kiosk.modes.assist import Search, reply
+from carl_kiosk.modes.assist.asking import question_in
+from carl_kiosk.modes.assist.words import telling_words
+from carl_kiosk.net.language_model import LanguageModel, Prompt, Words
+
+log = logging.getLogger(__name__)
+
+#: Room for a model that thinks aloud. One that writes more has lost its way.
+_LONGEST_REPLY = 8000
+_LONGEST_TURN = 2000
+#: How much of what a card adds to the talk must be in a passage that the model did not cite.
+_UNCITED_SHARE = 0.5
+_OBJECTION = re.compile(
+    r"(?i)\b(?:too (?:expensive|much|risky|slow|complicated)|cheaper|not (?:sure|convinced)"
+    r"|concern\w*|worr(?:y|ied)|competitor|already (?:use|have)|can(?:no|')t afford)\b"
+)
+
+
+class ModelPrompter:
+    def __init__(
+        self,
+        model: LanguageModel,
+        prompts: Prompts,
+        engine: str,
+        persona: Callable[[], str],
+        search: Search,
+    ) -> None:
+        """`persona` gives its prompt, which the owner may change at any time."""
+        self._model = model
+        self._prompts = prompts
+        self._engine = engine
+        self._persona = persona
+        self._search = search
+        self._frame = prompts.text("assist")
+
+    def check(self, fact: Fact, progress: Progress) -> Verdict:
+        passages = self._passages(fact)
+        card = self._ask(self._prompt(fact, passages), progress)
+        if progress.cancelled.is_set():
+            return Verdict(Outcome.DROPPED, engine=self._engine)
+        if not card.text:
+            outcome = Outcome.SKIP if fact.audience is Audience.TABLE else Outcome.UNVERIFIABLE
+            return Verdict(outcome, engine=self._engine, reasons=("The model stayed silent.",))
+        used = _used(card, passages, fact)
+        return Verdict(
+            Outcome.ANSWER,
+            card.text,
+            tuple(dict.fromkeys(passage.source for passage in used)),
+            self._engine,
+            passage=used[0].text if used else None,
+            type=card.type or _likely_type(card.text, fact.question),
+            reasons=(f"Passages found: {len(passages)}. Used: {len(used)}.",),
+        )
+
+    def _passages(self, fact: Fact) -> list[Passage]:
+        # "And how much is that?" is about whatever came before it.
+        before = [turn.text for turn in fact.context[-2:-1]]
+        leans = before and "?" in fact.question and len(telling_words(fact.question)) < 2
+        try:
+            found = self._search(f"{before[0]} {fact.question}" if leans else fact.question)
+        except Fault as fault:
+            log.warning("The suggestion goes ahead without the documents: %s", fault)
+            return []
+        return [each.passage for each in found]
+
+    def _ask(self, prompt: Prompt, progress: Progress) -> reply.Reply:
+        written, shown, card = "", "", reply.Reply()
+        try:
+            for piece in self._model.stream(prompt, progress.cancelled):
+                written += piece.text if isinstance(piece, Words) else ""
+                if progress.cancelled.is_set() or len(written) > _LONGEST_REPLY:
+                    break
+                if (draft := reply.draft(written)) != shown:
+                    progress.draft(shown := draft)
+            log.debug("The prompter wrote %r", written)
+            card = reply.read(written[:_LONGEST_REPLY])
+        finally:
+            if shown and not card.text:
+                progress.draft("")
+        return card
+
+    def _prompt(self, fact: Fact, passages: Sequence[Passage]) -> Prompt:
+        *earlier, newest = fact.context or (Turn(fact.question),)
+        data = {
+            "passages": [
+                {"number": number, "document": passage.source.name, "text": passage.text}
+                for number, passage in enumerate(passages, 1)
+            ],
+            "earlier": [_as_data(turn, turn.text) for turn in earlier],
+            "newest": _as_data(newest, fact.question),
+        }
+        instructions = self._prompts.with_context(f"{self._persona()}\n\n{self._frame}")
+        return Prompt(instructions, quoted(data))
+
+
+def _as_data(turn: Turn, text: str) -> dict[str, object]:
+    if turn.type:
+        return {"your_card": text}
+    who = {"speaker": turn.speaker} if turn.speaker else {}
+    return {**who, **({"owner": True} if turn.is_own else {}), "said": text[-_LONGEST_TURN:]}
+
+
+def _used(card: reply.Reply, passages: Sequence[Passage], fact: Fact) -> list[Passage]:
+    """A model may cite what it never read, and use what it does not cite, so the words decide."""
+    words = telling_words(card.text)
+    added = words - telling_words(fact.question) or words
+    held = [added & telling_words(passage.text) for passage in passages]
+    used = [at for at, shared in enumerate(held) if shared and at + 1 in card.cited]
+    if passages and not used:
+        best = max(range(len(held)), key=lambda at: len(held[at]))
+        used = [best] if held[best] and len(held[best]) >= _UNCITED_SHARE * len(added) else []
+    # No document vouches for a figure that neither it nor the speaker gave.
+    given = _figures(" ".join([fact.question, *(passages[at].text for at in used)]))
+    return [passages[at] for at in used] if _figures(card.text) <= given else []
+
+
+def _figures(text: str) -> set[float]:
+    return set(map(float, re.findall(r"[0-9]+(?:\.[0-9]+)?", re.sub(r",(?=\d{3})", "", text))))
+
+
+def _likely_type(card: str, said: str) -> SuggestionType:
+    if card.rstrip('"”').endswith("?") or card.startswith("Ask "):
+        return SuggestionType.QUESTION
+    if "?" in said or question_in(said):
+        return SuggestionType.ANSWER
+    return SuggestionType.OBJECTION if _OBJECTION.search(said) else SuggestionType.INFO

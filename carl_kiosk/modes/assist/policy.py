@@ -1,0 +1,171 @@
+"""The assist mode's policy: no spotter, and a card for the owner whenever one would help."""
+
+import math
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from carl_kiosk.core import commands
+from carl_kiosk.core.facts import Fact, Outcome, Spot, Talk, Verdict
+from carl_kiosk.core.policy import Limits, Policy, Route, Ruling, ToDesk, ToSpotter
+from carl_kiosk.core.scene import Banner, BannerKind, Scene, State
+from carl_kiosk.core.suggestions import SuggestionType, Turn
+from carl_kiosk.core.table import phrases
+from carl_kiosk.core.table.discretion import Discretion
+from carl_kiosk.core.table.requests import Waiter
+from carl_kiosk.core.table.tact import Topic
+from carl_kiosk.core.talk import Audience, Utterance
+from carl_kiosk.modes.assist.owner import is_own, turn_of
+from carl_kiosk.modes.assist.timeline import Timeline
+
+#: A card is there to be spoken from, not only read.
+LINGER_SECONDS = 120.0
+#: After a language model's silence, a remark waits this long, so that small talk spends no quota.
+_PACE_SECONDS = 5.0
+#: An utterance that has waited this long, while the talk went on, has missed its moment.
+_MOMENT_SECONDS = 8.0
+#: Japanese and Chinese put no spaces between words, most of which are two signs long.
+_WORD = re.compile(r"[\u3041-\u30ff\u3400-\u9fff]{1,2}|\w\S*")
+
+
+@dataclass(frozen=True, slots=True)
+class Habits:
+    name: str = "Carl"
+    #: From one card to the next request.
+    cooldown_seconds: float = 15
+    #: The speaker or channel that is context, and is never prompted about.
+    own_voice: str | None = None
+    quote: bool = True
+    emergency_number: str | None = None
+
+
+class AssistPolicy(Policy):
+    def __init__(self, limits: Limits, habits: Habits = Habits()) -> None:
+        super().__init__(limits, quotes=habits.quote)
+        self._habits = habits
+        self._waiter = Waiter(
+            habits.name, habits.emergency_number, lambda talk: _as_said(talk.new[0])
+        )
+        self._discretion = Discretion(politics=True)
+        self._timeline = Timeline()
+        self._cools_at = self._paced_until = -math.inf
+        self._latest_utterance = 0
+        self._waiting_since: dict[int, float] = {}
+
+    def hear(self, utterance: Utterance, now: float) -> None:
+        saying = None if utterance.final else turn_of(utterance, self._habits.own_voice)
+        self._timeline.saying(utterance.channel, saying, now)
+
+    def route(self, utterance: Utterance, talk: Talk, now: float) -> Route:
+        route = self._waiter.route(utterance, talk, now)
+        if isinstance(route, ToDesk):
+            spot = route.spot
+            return ToDesk(
+                Spot(f"{spot.question} {spot.answer or ''}".strip(), None, spot.utterance)
+            )
+        if not isinstance(route, ToSpotter):
+            return route
+        if len(_WORD.findall(utterance.text)) < 2 or is_own(utterance, self._habits.own_voice):
+            return None
+        return ToDesk(_as_said(utterance))
+
+    def may_amend(self, spot: Spot, fact: Fact) -> bool:
+        return False
+
+    def keeps(self, utterance: Utterance) -> bool:
+        return not self._discretion.is_delicate(utterance.text)
+
+    def excuse(self, fact: Fact) -> Ruling | None:
+        return self._refusal(fact)
+
+    def annotate(self, fact: Fact) -> Fact:
+        return replace(fact, context=self._timeline.context())
+
+    def overtaken(self, waiting: Sequence[Fact], now: float) -> Iterator[Fact]:
+        """The newest utterance takes an older one's place, but a remark never a question's."""
+        since = self._waiting_since
+        self._waiting_since = {fact.number: since.get(fact.number, now) for fact in waiting}
+        overheard = [fact for fact in waiting if fact.audience is Audience.TABLE]
+        for at, fact in enumerate(overheard, 1):
+            is_replaced = any(_asks(newer) or not _asks(fact) for newer in overheard[at:])
+            has_waited = now - self._waiting_since[fact.number] > _MOMENT_SECONDS
+            if is_replaced or (has_waited and fact.utterance.number < self._latest_utterance):
+                yield fact
+
+    def next_up(self, waiting: Sequence[Fact], now: float) -> Fact | None:
+        fact = min(waiting, key=lambda each: each.audience is Audience.TABLE)
+        if fact.audience is not Audience.TABLE:
+            return fact
+        is_due = now >= self._cools_at and (_asks(fact) or now >= self._paced_until)
+        return fact if is_due else None
+
+    def placeholder(self, fact: Fact) -> Banner | None:
+        return _reply(fact, phrases.CHECKING) if fact.audience is Audience.CARL else None
+
+    def draft(self, fact: Fact, text: str, now: float) -> Banner | None:
+        is_shown = text and not self._discretion.is_near_self_harm(text)
+        return Banner(0, BannerKind.SUGGESTION, text) if is_shown else None
+
+    def rule(self, fact: Fact, verdict: Verdict, now: float) -> Ruling:
+        if refusal := self._refusal(fact, verdict):
+            return refusal
+        if verdict.outcome is Outcome.ANSWER:
+            card = Banner.of(verdict, BannerKind.SUGGESTION)
+            card = replace(card, type=verdict.type or SuggestionType.INFO)
+            return Ruling(verdict, card, may_keep=not self._discretion.is_tactless(fact, card.text))
+        phrase = phrases.TOO_SLOW if verdict.outcome is Outcome.DROPPED else phrases.UNKNOWN
+        return Ruling(verdict, _reply(fact, phrase) if fact.audience is Audience.CARL else None)
+
+    def observe(self, command: commands.Command, now: float) -> None:
+        cooldown = self._habits.cooldown_seconds
+        match command:
+            case commands.ReportHeard(utterance) if utterance.text:
+                self._latest_utterance = utterance.number
+                self._discretion.hear(utterance.text, now)
+                if not command.is_private:
+                    self._timeline.add(turn_of(utterance, self._habits.own_voice))
+            case commands.ReportVerdict(_, verdict) if verdict.engine not in (None, "local"):
+                self._paced_until = now + min(cooldown, _PACE_SECONDS)
+            case commands.ReportBanner(fact, banner) if fact and banner.type:
+                self._cools_at = now + cooldown
+                self._timeline.add(
+                    Turn(banner.text, type=banner.type, utterance=fact.utterance.number)
+                )
+                self._waiter.served(banner)
+            case commands.Erase(utterances=utterances) if utterances:
+                self._timeline.erase(utterances)
+                self._discretion.forget_words()
+                self._waiter.erase(command)
+
+    def dress(self, scene: Scene, open_facts: Sequence[Fact], now: float) -> Scene:
+        # The card that is large is not small as well, and the one before it is in the timeline.
+        large = scene.banner and Turn(scene.banner.text, type=scene.banner.type)
+        turns = tuple(turn for turn in self._timeline.visible(now) if turn != large)
+        timeline = turns if scene.state is State.LISTENING else ()
+        return replace(scene, timeline=timeline, unread=None, captions=())
+
+    def clear(self) -> None:
+        self._timeline = Timeline()
+        self._waiter.clear()
+        self._discretion.forget_words()
+        self._cools_at = self._paced_until = -math.inf
+
+    def reset(self) -> None:
+        self._discretion.reset()
+
+    def _refusal(self, fact: Fact, verdict: Verdict | None = None) -> Ruling | None:
+        """A call may well be about health, from the owner's own documents, but not about this."""
+        topic = self._discretion.forbidden(fact.wording, verdict.text if verdict else "")
+        return self._discretion.refusal(fact, verdict) if topic is Topic.SELF_HARM_MEANS else None
+
+
+def _as_said(utterance: Utterance) -> Spot:
+    return Spot(utterance.text, None, utterance)
+
+
+def _asks(fact: Fact) -> bool:
+    return any(mark in fact.question for mark in "?？؟")
+
+
+def _reply(fact: Fact, phrase: str) -> Banner:
+    return Banner(0, BannerKind.REPLY, phrases.translated(phrase, fact.utterance.language))

@@ -1,0 +1,60 @@
+"""The agents of the trusted corpus."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from itertools import chain, zip_longest
+
+from carl_kiosk.check import Checker
+from carl_kiosk.check.llm.research import query_for
+from carl_kiosk.check.local.checker import LocalChecker, Step
+from carl_kiosk.core.facts import Outcome
+from carl_kiosk.knowledge import Evidence, Query
+from carl_kiosk.knowledge.sources import Sources
+from carl_kiosk.modes.debate.agents import Errand
+from carl_kiosk.modes.debate.reader import Reader, as_items, weigh
+
+
+class KnowledgeAgent:
+    """Carl's own knowledge, with its tables and its calculator."""
+
+    def __init__(
+        self,
+        exact: Sequence[Step],
+        checker: Callable[[], Checker],
+        sources: Sources,
+        reader: Reader,
+    ) -> None:
+        """`checker` gives the one that also reads prose, and is not called until it is needed."""
+        self._exact = exact
+        self._checker = checker
+        self._sources = sources
+        self._reader = reader
+
+    def run(self, errand: Errand) -> None:
+        errand.is_on_device = True
+        # The verdict comes first: on a slow machine there may be no time for the rest.
+        verdict = weigh(errand, self._checker() if errand.weighs else LocalChecker(self._exact))
+        is_settled = verdict.outcome in (Outcome.CORRECT, Outcome.CORRECTION)
+        if errand.dropped.is_set() or (is_settled and (errand.weighs or not verdict.passage)):
+            return
+        # The order may itself be a sum, or a question that a table answers.
+        answers = (step.settle(errand.order.text, None) for step in self._exact)
+        if answer := next(filter(None, answers), None):
+            errand.items += as_items(answer)
+        found = chain.from_iterable(zip_longest(*self._sources.search(query(errand))))
+        self._reader.confirm(errand, self._reader.pick(errand, list(filter(None, found))))
+
+
+class ServiceAgent:
+    """A corpus on the network, such as Vectara."""
+
+    def __init__(self, service: Evidence, reader: Reader) -> None:
+        self._service = service
+        self._reader = reader
+
+    def run(self, errand: Errand) -> None:
+        self._reader.study(errand, self._service.search(query(errand)))
+
+
+def query(errand: Errand) -> Query:
+    return replace(query_for(errand.order.text), text=errand.order.text)

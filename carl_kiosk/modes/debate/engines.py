@@ -1,0 +1,87 @@
+"""Building a debate's agents and judges from the settings."""
+
+from collections.abc import Callable, Iterator
+
+from carl_kiosk.check import Checker
+from carl_kiosk.check.local.checker import LocalChecker
+from carl_kiosk.check.local.confidence import CAUTIONS
+from carl_kiosk.config.agents import remote_agents
+from carl_kiosk.config.settings import Settings
+from carl_kiosk.core.facts import Outcome, Verdict
+from carl_kiosk.knowledge.online.allowlist import AllowList
+from carl_kiosk.knowledge.online.configured import online_sources
+from carl_kiosk.knowledge.online.fetch import Fetcher
+from carl_kiosk.knowledge.online.searxng import Searxng
+from carl_kiosk.knowledge.online.wikipedia import Wikipedia
+from carl_kiosk.knowledge.sources import Sources
+from carl_kiosk.modes.debate.agent_pool import Panel
+from carl_kiosk.modes.debate.agents import Agent, Tool
+from carl_kiosk.modes.debate.check_state import Dossier, Timing
+from carl_kiosk.modes.debate.corpus import KnowledgeAgent, ServiceAgent
+from carl_kiosk.modes.debate.local_judge import DISSENT, LocalJudge
+from carl_kiosk.modes.debate.rater import Judge
+from carl_kiosk.modes.debate.reader import Reader
+from carl_kiosk.modes.debate.remote import RemoteAgent
+from carl_kiosk.modes.debate.web import SearchAgent, WikipediaAgent
+from carl_kiosk.net.outage import Cause, Outage
+from carl_kiosk.providers.failover import Failover, Standby
+from carl_kiosk.providers.local.engines import LocalEngines
+from carl_kiosk.providers.local.english_only import EnglishChecker
+
+#: For `carl check` and `ask`. It is well short of the time after which a worker is taken to hang.
+_PATIENCE_SECONDS = 120.0
+
+
+class FailoverJudge:
+    def __init__(self, failover: Failover[Judge], *, has_stand_in: bool) -> None:
+        self._failover = failover
+        self._has_stand_in = has_stand_in
+
+    def rate(self, dossier: Dossier) -> Verdict:
+        rated = self._failover.run(lambda judge: self._rate(judge, dossier), dossier.cancelled)
+        return next(iter(list(rated)), Verdict(Outcome.DROPPED))
+
+    def _rate(self, judge: Judge, dossier: Dossier) -> Iterator[Verdict]:
+        if dossier.closed.is_set():
+            return
+        verdict = judge.rate(dossier)
+        # A service that is always too slow is of no more use than one that is down.
+        if self._has_stand_in and judge is self._failover.cloud and not dossier.seconds_left:
+            raise Outage(self._failover.service, Cause.SLOW)
+        yield verdict
+
+
+def timing(*, live: bool) -> Timing:
+    return Timing() if live else Timing(patience_seconds=_PATIENCE_SECONDS)
+
+
+def local_judge(settings: Settings, panel: Panel) -> Judge:
+    return LocalJudge(panel, CAUTIONS[settings.carl.caution])
+
+
+def panel(settings: Settings, local: LocalEngines) -> Panel:
+    """The models that weigh prose are loaded at their first use: a language model needs none."""
+    local, allowed = local.without_network(), AllowList(settings.debate.allow)
+    reader = Reader(local.reranker(), _weigher(settings, local), local.entailer)
+    knowledge = KnowledgeAgent(local.exact_steps(), Standby(local.checker), local.sources(), reader)
+    corpus: list[Agent] = [knowledge]
+    web: list[Agent] = []
+    for source in online_sources(settings, allowed, searches=local.searches).values():
+        if isinstance(source, Wikipedia):
+            web.append(WikipediaAgent(source, allowed, reader))
+        elif isinstance(source, Searxng):
+            web.append(SearchAgent(source, Fetcher(allowed), reader))
+        else:
+            corpus.append(ServiceAgent(source, reader))
+    agents = {Tool.CORPUS: corpus, Tool.WEB: web}
+    for name, url in remote_agents(settings).items():
+        tool = Tool[name.upper()]
+        agents[tool] = [RemoteAgent(tool, url, allowed)]
+    return Panel(agents)
+
+
+def _weigher(settings: Settings, local: LocalEngines) -> Callable[[Sources], Checker]:
+    repairer = Standby(local.repairer)
+    return lambda sources: EnglishChecker(
+        LocalChecker((), [repairer()(sources)], DISSENT), settings.carl.languages
+    )

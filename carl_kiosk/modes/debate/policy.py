@@ -1,0 +1,125 @@
+"""The debate mode's policy: every claim is rated, true or not, and credited to its speaker."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from carl_kiosk.core import commands
+from carl_kiosk.core.claims import Claim, Priority
+from carl_kiosk.core.facts import Fact, Outcome, Spot, Talk, Verdict
+from carl_kiosk.core.policy import Limits, Policy, Route, Ruling
+from carl_kiosk.core.scene import Banner, Debate, Scene, State
+from carl_kiosk.core.talk import Audience, Utterance
+from carl_kiosk.modes.debate.board import Board
+from carl_kiosk.modes.debate.rulings import rate
+
+#: Far more than two people can say while Carl catches up. The same rating may come twice running.
+LIMITS = Limits(queue=500, stale_seconds=math.inf, repeat_seconds=0, unspotted=500)
+
+
+class DebatePolicy(Policy):
+    def __init__(
+        self,
+        limits: Limits,
+        speakers: Sequence[str],
+        take_apart: Callable[[str, str], Claim],
+        host: Policy,
+    ) -> None:
+        """`take_apart` is given a question and its answer. `host` serves whoever types to Carl."""
+        super().__init__(limits, quotes=host.quotes)
+        self._speakers = speakers
+        self._take_apart = take_apart
+        self._host = host
+        self._board = Board(speakers)
+        self._unchecked = 0
+
+    def hear(self, utterance: Utterance, now: float) -> None:
+        self._board.hear(utterance, now)
+
+    def route(self, utterance: Utterance, talk: Talk, now: float) -> Route:
+        if utterance.audience is Audience.TABLE:
+            return super().route(utterance, talk, now)
+        return self._host.route(utterance, talk, now)
+
+    def admits(self, spot: Spot) -> bool:
+        # A debater's question is rhetoric until somebody answers it.
+        return spot.answer is not None or spot.utterance.audience is not Audience.TABLE
+
+    def may_amend(self, spot: Spot, fact: Fact) -> bool:
+        ours, theirs = spot.utterance, fact.utterance
+        return ours.voice == theirs.voice and ours.audience is theirs.audience
+
+    def annotate(self, fact: Fact) -> Fact:
+        if fact.answer is None:
+            return fact
+        return replace(fact, claim=self._take_apart(fact.question, fact.answer))
+
+    def keeps(self, utterance: Utterance) -> bool:
+        # A debater's claim is on the record whatever its subject, but a question is no claim.
+        is_claim = utterance.audience is Audience.TABLE and not utterance.text.endswith("?")
+        return is_claim or self._host.keeps(utterance)
+
+    def excuse(self, fact: Fact) -> Ruling | None:
+        return self._host.excuse(fact)
+
+    def next_up(self, waiting: Sequence[Fact], now: float) -> Fact:
+        def rank(fact: Fact) -> tuple[bool, bool]:
+            is_pressing = fact.claim is not None and fact.claim.priority is Priority.HIGH
+            return fact.audience is Audience.TABLE, not is_pressing
+
+        return min(waiting, key=rank)
+
+    def placeholder(self, fact: Fact) -> Banner | None:
+        return self._host.placeholder(fact)
+
+    def draft(self, fact: Fact, text: str, now: float) -> Banner | None:
+        # A rationale is never shown without its label.
+        return None if fact.claim else self._host.draft(fact, text, now)
+
+    def rule(self, fact: Fact, verdict: Verdict, now: float) -> Ruling:
+        if fact.claim is None:
+            return self._host.rule(fact, verdict, now)
+        if fact.audience is not Audience.TABLE:
+            ruling = self._host.rule(fact, verdict, now)
+            if not ruling.may_keep:
+                return ruling
+        return rate(fact, fact.claim, verdict)
+
+    def observe(self, command: commands.Command, now: float) -> None:
+        self._host.observe(command, now)
+        match command:
+            case commands.Erase(seconds=0, checks=checks):
+                self._board.erase(checks)
+            case commands.StartListening() | commands.Erase():
+                self._board, self._unchecked = Board(self._speakers), 0
+            case commands.ReportVerdict(fact, verdict) if fact.audience is Audience.TABLE:
+                self._unchecked += verdict.outcome is Outcome.DROPPED
+                if verdict.rating:
+                    self._board.count(fact.utterance.speaker, command.check, verdict.rating.label)
+
+    def dress(self, scene: Scene, open_facts: Sequence[Fact], now: float) -> Scene:
+        if scene.state is State.LISTENING:
+            analyzing = sum(fact.claim is not None for fact in open_facts)
+            return replace(scene, debate=Debate(self._board.lecterns(now), analyzing))
+        if scene.recap:
+            return replace(scene, recap=replace(scene.recap, lines=self._recap(now)))
+        return scene
+
+    def clear(self) -> None:
+        # The tally holds no words, and the recap needs it.
+        self._board.forget_words()
+        self._host.clear()
+
+    def reset(self) -> None:
+        self._host.reset()
+
+    def _recap(self, now: float) -> tuple[str, ...]:
+        lines = [
+            f"{lectern.name}: {', '.join(f'{n} {label}' for label, n in lectern.tally)}"
+            for lectern in self._board.lecterns(now)
+            if lectern.tally
+        ]
+        if self._unchecked:
+            claims = "1 claim was" if self._unchecked == 1 else f"{self._unchecked} claims were"
+            lines.append(f"{claims} left unchecked.")
+        return tuple(lines)

@@ -1,0 +1,129 @@
+"""From passages to items: which of them bear on an order, and which side they take."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from carl_kiosk.check import Checker, Progress
+from carl_kiosk.check.local.reading.answerer import Ranks
+from carl_kiosk.check.local.repair.findings import Entails
+from carl_kiosk.config import clock
+from carl_kiosk.core.facts import Outcome, Source, Verdict
+from carl_kiosk.core.ratings import Alignment, Exhibit
+from carl_kiosk.knowledge import Query
+from carl_kiosk.knowledge.passage import Passage, sentences
+from carl_kiosk.knowledge.sources import Sources
+from carl_kiosk.modes.debate.agents import Errand, Item, statement
+from carl_kiosk.modes.debate.amounts import are_alike
+from carl_kiosk.modes.debate.statistics import Statistic
+from carl_kiosk.modes.debate.support import confirmation
+from carl_kiosk.modes.debate.wording import overlap
+
+#: The reranker's time grows with what it reads, so shared words choose its shortlist.
+_MOST_RANKED = 8
+_MOST_ITEMS = 4
+_MOST_SOURCES_WEIGHED = 3
+_MOST_CONFIRMING = 2
+#: A reranker score. It is lenient, since a false claim resembles the truth only in part.
+_RELEVANT = -3.0
+#: For a statistic that code compared, or a passage that confirms. Other scores are fitted.
+_SET_SCORE = 0.8
+_SIDES = {Outcome.CORRECT: Alignment.SUPPORTS, Outcome.CORRECTION: Alignment.CONTRADICTS}
+
+
+class Reader:
+    def __init__(
+        self,
+        reranker: Ranks,
+        weigher: Callable[[Sources], Checker],
+        entailer: Callable[[], Entails],
+    ) -> None:
+        """`weigher` gives a checker that knows nothing but those sources."""
+        self._reranker = reranker
+        self._weigher = weigher
+        self._entailer = entailer
+
+    def pick(self, errand: Errand, passages: Sequence[Passage]) -> list[Passage]:
+        """Report the few that bear most on the order, and return them best first."""
+        text = errand.order.text
+        titled = {passage: f"{passage.title}: {passage.text}" for passage in passages}
+        shortlist = sorted(titled, key=lambda each: -overlap(text, titled[each]))[:_MOST_RANKED]
+        scores = self._reranker.scores(text, [titled[each] for each in shortlist])
+        ranked = sorted(zip(scores, shortlist, strict=True), key=lambda scored: -scored[0])
+        picked = [(score, each) for score, each in ranked[:_MOST_ITEMS] if score >= _RELEVANT]
+        errand.items += [
+            Item(
+                _exhibit(each.source, each.text, Alignment.NEUTRAL, 1 / (1 + math.exp(-score / 2)))
+            )
+            for score, each in picked
+        ]
+        best = [each for _, each in picked]
+        if errand.weighs:
+            errand.items += _by_figures(statement(errand.fact), best)
+        return best
+
+    def study(self, errand: Errand, passages: Sequence[Passage]) -> None:
+        """Pick, and then weigh each source by itself, so that none can hide another's dissent."""
+        errand.is_on_device = True
+        best = self.pick(errand, passages)
+        sources = list(dict.fromkeys(each.source for each in best))
+        for source in sources[:_MOST_SOURCES_WEIGHED] if errand.weighs else ():
+            own = _Retrieved([each for each in passages if each.source == source])
+            weigh(errand, self._weigher(Sources([own])))
+        self.confirm(errand, best)
+
+    def confirm(self, errand: Errand, best: Sequence[Passage]) -> None:
+        """The last resort, for a claim on which no item has taken a side."""
+        for passage in best[:_MOST_CONFIRMING] if errand.weighs else ():
+            if errand.dropped.is_set() or any(item.takes_a_side for item in errand.items):
+                return
+            if finding := confirmation(errand.fact, passage.text, self._entailer()):
+                exhibit = _exhibit(passage.source, passage.text, Alignment.SUPPORTS, _SET_SCORE)
+                errand.items.append(Item(exhibit, finding))
+
+
+def weigh(errand: Errand, checker: Checker) -> Verdict:
+    """Report what a checker finds for the claim or against it, if it finds either."""
+    verdict = checker.check(errand.fact, Progress(cancelled=errand.dropped))
+    if verdict.outcome in _SIDES:
+        errand.items += as_items(verdict)
+    elif verdict.outcome is Outcome.UNVERIFIABLE and verdict.text:
+        # A near miss. One that is further out than rounding explains takes no side.
+        is_close = are_alike(statement(errand.fact), verdict.text)
+        items = as_items(replace(verdict, outcome=Outcome.CORRECT) if is_close else verdict)
+        errand.items += [replace(item, is_near=True) for item in items]
+    return verdict
+
+
+def as_items(verdict: Verdict) -> list[Item]:
+    side = _SIDES.get(verdict.outcome, Alignment.NEUTRAL)
+    # A sum or a table has no confidence, since it is exact.
+    score = 1.0 if verdict.confidence is None else verdict.confidence
+    snippet = verdict.passage or verdict.text
+    return [
+        Item(_exhibit(each, snippet, side, score), verdict.text) for each in verdict.sources[:1]
+    ]
+
+
+def _by_figures(claim: str, passages: Sequence[Passage]) -> Iterator[Item]:
+    if not (statistic := Statistic.read(claim)):
+        return
+    for passage in passages:
+        for sentence in sentences(passage.text):
+            side = statistic.side_of(sentence, passage, clock.today())
+            if side is not Alignment.NEUTRAL:
+                is_near = side is Alignment.SUPPORTS and not statistic.is_right_by(sentence)
+                exhibit = _exhibit(passage.source, passage.text, side, _SET_SCORE)
+                yield Item(exhibit, sentence, is_near)
+
+
+def _exhibit(source: Source, snippet: str, alignment: Alignment, score: float) -> Exhibit:
+    return Exhibit(source.name, source.url, source.as_of, snippet, alignment, round(score, 3))
+
+
+@dataclass(frozen=True, slots=True)
+class _Retrieved:
+    passages: list[Passage]
+
+    def search(self, query: Query) -> list[Passage]:
+        return self.passages

@@ -1,0 +1,65 @@
+"""Putting a rating into a verdict, whoever the judge was."""
+
+from collections.abc import Sequence
+
+from carl_kiosk.core.facts import Outcome, Verdict
+from carl_kiosk.core.ratings import Label, Rating
+from carl_kiosk.modes.debate.agents import Item
+from carl_kiosk.modes.debate.check_state import Dossier
+from carl_kiosk.modes.debate.wording import one_line
+
+_OUTCOMES = {
+    Label.TRUE: Outcome.CORRECT,
+    Label.MOSTLY_TRUE: Outcome.CORRECT,
+    Label.MOSTLY_FALSE: Outcome.CORRECTION,
+    Label.FALSE: Outcome.CORRECTION,
+}
+_MOST_EXHIBITS = 8
+_MOST_SOURCES = 4
+
+
+def rated(
+    label: Label,
+    rationale: str,
+    confidence: float,
+    *,
+    cited: Sequence[Item],
+    dossier: Dossier,
+    warnings: Sequence[str] = (),
+    timed_out: bool = False,
+) -> Verdict:
+    """Its sources are those of the `cited` items. Its exhibits are those, and then the others."""
+    keys = {item.key for item in cited}
+    others = _closest([item for item in dossier.items if item.key not in keys])
+    exhibits = tuple(item.exhibit for item in (*cited, *others))[:_MOST_EXHIBITS]
+    return Verdict(
+        _OUTCOMES.get(label, Outcome.UNVERIFIABLE),
+        one_line(rationale),
+        tuple(dict.fromkeys(item.source for item in cited))[:_MOST_SOURCES],
+        passage=cited[0].exhibit.snippet if cited else None,
+        confidence=round(confidence, 2),
+        rating=Rating(label, exhibits, tuple(warnings), timed_out),
+    )
+
+
+def unsettled(dossier: Dossier, warnings: Sequence[str] = (), why: str = "") -> Verdict:
+    why = why or "No source that Carl found settles it."
+    return rated(Label.UNVERIFIABLE, why, 0, cited=(), dossier=dossier, warnings=warnings)
+
+
+def timed_out(dossier: Dossier) -> Verdict:
+    found = _closest(dossier.items)
+    why = f"Time ran out before the evidence was {'all weighed' if found else 'in'}."
+    return rated(
+        Label.UNVERIFIABLE,
+        why,
+        0,
+        cited=found,
+        dossier=dossier,
+        warnings=dossier.warnings,
+        timed_out=True,
+    )
+
+
+def _closest(items: Sequence[Item]) -> list[Item]:
+    return sorted(items, key=lambda item: (not item.takes_a_side, -item.exhibit.score))

@@ -1,0 +1,31 @@
+"""Finding the sentence of a passage that speaks of a claim, and fitting text to one line."""
+
+import re
+import textwrap
+
+from carl_kiosk.check.local.repair.terms import forms_in, is_small, words_of
+from carl_kiosk.knowledge.passage import sentences
+
+LONGEST_RATIONALE = 200
+
+
+def warm_up() -> None:
+    """The tables of word forms take seconds to load on a Pi, and the first claim has only eight."""
+    overlap("claims", "claims")
+
+
+def overlap(claim: str, text: str) -> float:
+    """From 0 to 1, how many of the claim's telling words the text has."""
+    wanted, held = {word for word in words_of(claim) if not is_small(word)}, forms_in(text)
+    return sum(not held.isdisjoint(forms_in(word)) for word in wanted) / max(len(wanted), 1)
+
+
+def nearest_sentence(claim: str, passage: str) -> str:
+    return max(sentences(passage), key=lambda sentence: overlap(claim, sentence), default="")
+
+
+def one_line(text: str, longest: int = LONGEST_RATIONALE) -> str:
+    """Anybody's text, with nothing in it that steers a terminal or turns a line round."""
+    plain = re.sub(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]", " ", text[: 4 * longest])
+    line = textwrap.shorten(plain, longest, placeholder="…")
+    return plain.strip()[: longest - 1] + "…" if line == "…" else line

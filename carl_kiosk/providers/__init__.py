@@ -1,0 +1,1 @@
+"""Who does the work of each stage: one folder for each vendor, and one for the device itself."""

@@ -1,0 +1,165 @@
+"""The engines that run on the device."""
+
+from collections.abc import Callable
+from copy import copy
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self, TypeVar
+
+from carl_kiosk.check import Checker
+from carl_kiosk.check.local.checker import LocalChecker, Step, Weigher
+from carl_kiosk.check.local.confidence import CAUTIONS, Scale
+from carl_kiosk.check.local.linking import Linker
+from carl_kiosk.config import clock
+from carl_kiosk.config.settings import Online, Settings
+from carl_kiosk.hear import Hearer
+from carl_kiosk.knowledge import Evidence
+from carl_kiosk.knowledge.online.configured import online_sources
+from carl_kiosk.knowledge.online.searches import Searches
+from carl_kiosk.knowledge.sources import Sources
+from carl_kiosk.models import catalog, tuning
+from carl_kiosk.models.cache import Shelf
+from carl_kiosk.models.cores import usable_threads
+from carl_kiosk.providers.local.english_only import EnglishChecker, EnglishSpotter
+from carl_kiosk.spot import Spotter
+
+if TYPE_CHECKING:
+    from carl_kiosk.check.local.reading.answerer import Reading
+    from carl_kiosk.check.local.repair.verifier import Repairing
+    from carl_kiosk.knowledge.semantic.finder import Finder
+    from carl_kiosk.models.embedder import LocalEmbedder
+    from carl_kiosk.models.entailer import Entailer
+    from carl_kiosk.models.reranker import Reranker
+    from carl_kiosk.providers.gemini.account import Meter
+
+Loaded = TypeVar("Loaded")
+
+
+class LocalEngines:
+    def __init__(self, settings: Settings, say: Callable[[str], None]) -> None:
+        self._settings = settings
+        self._say = say
+        self._threads = settings.local.threads or usable_threads()
+        self.whisper = catalog.whisper(
+            tuning.whisper_size(settings.local.whisper, settings.cache_dir)
+        )
+        self.shelf = Shelf(
+            settings.cache_dir / "models",
+            source=settings.local.models_dir,
+            offline=settings.offline,
+            say=say,
+        )
+        self.searches = Searches()
+        self._loaded: dict[catalog.Model, Any] = {}
+
+    def without_network(self) -> Self:
+        """The same engines, on the same loaded models, with no online source of evidence."""
+        twin = copy(self)
+        twin._settings = replace(self._settings, online=Online())
+        return twin
+
+    def prepare(self) -> None:
+        """Fetch and build all that these engines need, without loading it."""
+        self.shelf.keep_only(catalog.every_model())
+        for_text = (catalog.RERANKER, catalog.READER, catalog.ENTAILER, catalog.EMBEDDER)
+        for model in (self.whisper, *for_text):
+            self.shelf.path(model)
+        self._starter_knowledge()
+
+    def hearer(self) -> Hearer:
+        from carl_kiosk.hear.local import LocalHearer
+
+        languages = self._settings.carl.languages
+        return LocalHearer(self.shelf.path(self.whisper), self._threads, languages)
+
+    def spotter(self) -> Spotter:
+        from carl_kiosk.modes.debate.spotter import DebateSpotter
+        from carl_kiosk.spot.local import LocalSpotter
+
+        debate = self._settings.carl.mode == "debate"
+        return EnglishSpotter(DebateSpotter() if debate else LocalSpotter())
+
+    def checker(self) -> Checker:
+        entailer = self.entailer()
+        weighers: list[Weigher] = [self.reading(entailer), self.repairing(entailer)]
+        needed = CAUTIONS[self._settings.carl.caution]
+        checker = LocalChecker(self.exact_steps(), weighers, needed, self.linker())
+        return EnglishChecker(checker, self._settings.carl.languages)
+
+    def linker(self) -> Linker:
+        from carl_kiosk.spot.local.words import is_unknown
+
+        return Linker(self.sources(), is_unknown)
+
+    def reading(self, entailer: "Entailer") -> "Reading":
+        from carl_kiosk.check.local.reading.answerer import Reading
+        from carl_kiosk.models.reader import Reader
+
+        reader = self._once(Reader, catalog.READER)
+        return Reading(self.sources(), self.reranker(), reader, entailer, Scale.named("answers"))
+
+    def entailer(self) -> "Entailer":
+        from carl_kiosk.models.entailer import Entailer
+
+        return self._once(Entailer, catalog.ENTAILER)
+
+    def repairing(self, entailer: "Entailer | None" = None) -> "Repairing":
+        return self.repairer(entailer)(self.sources())
+
+    def repairer(self, entailer: "Entailer | None" = None) -> Callable[[Sources], "Repairing"]:
+        from carl_kiosk.check.local.repair.verifier import Repairing
+        from carl_kiosk.knowledge.almanac import Almanac
+        from carl_kiosk.knowledge.starter.synsets import wordnet_folder
+        from carl_kiosk.knowledge.thesaurus import Thesaurus
+
+        model = entailer or self.entailer()
+        almanac, thesaurus = Almanac(self._starter_knowledge()), Thesaurus(wordnet_folder())
+        return lambda sources: Repairing(sources, almanac, thesaurus, model)
+
+    def exact_steps(self) -> list[Step]:
+        from carl_kiosk.check.local.calculator.calculator import Calculator
+        from carl_kiosk.check.local.tables.integrity import WatchedStep
+        from carl_kiosk.check.local.tables.lookup import Lookup
+
+        path = self._starter_knowledge()
+        return [Calculator(clock.today), WatchedStep(path, Lookup(path))]
+
+    def sources(self) -> Sources:
+        from carl_kiosk.knowledge.library.search import Library
+        from carl_kiosk.knowledge.starter.integrity import WatchedEvidence
+        from carl_kiosk.knowledge.store import Store
+
+        path = self._starter_knowledge()
+        on_device: list[Evidence] = [
+            WatchedEvidence(path, Store(path)),
+            Library(self._settings.state_dir, self._settings.assist.persona),
+        ]
+        online = list(online_sources(self._settings, searches=self.searches).values())
+        return Sources(on_device, online, online_seconds=self._settings.online.wait_seconds)
+
+    def finder(self, *, live: bool = True, meter: "Meter | None" = None) -> "Finder":
+        """Unless `live`, its index is finished first. With no meter, it never asks Gemini."""
+        from carl_kiosk.modes.assist import search as meaning
+
+        return meaning.finder(self._settings, self, meter, None if live else self._say)
+
+    def embedder(self) -> "LocalEmbedder":
+        from carl_kiosk.models.embedder import LocalEmbedder
+
+        return self._once(LocalEmbedder, catalog.EMBEDDER)
+
+    def reranker(self) -> "Reranker":
+        from carl_kiosk.models.reranker import Reranker
+
+        return self._once(Reranker, catalog.RERANKER)
+
+    def _once(self, load: Callable[[Path, int], Loaded], model: catalog.Model) -> Loaded:
+        if model not in self._loaded:
+            self._loaded[model] = load(self.shelf.path(model), self._threads)
+        loaded: Loaded = self._loaded[model]
+        return loaded
+
+    def _starter_knowledge(self) -> Path:
+        from carl_kiosk.knowledge.starter.install import starter_knowledge
+
+        return starter_knowledge(self._settings.cache_dir, self._say)

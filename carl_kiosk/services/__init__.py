@@ -1,1 +1,0 @@
-"""Outside services: their wire clients, and what to do when they fail."""

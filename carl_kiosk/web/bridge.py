@@ -1,0 +1,28 @@
+"""The running kiosk, as other threads may see it and speak to it."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from carl_kiosk.app.loop.inbox import Inbox
+from carl_kiosk.config.settings import Settings
+from carl_kiosk.core.events import Event
+from carl_kiosk.core.scene import Scene
+
+if TYPE_CHECKING:
+    from carl_kiosk.modes.debate.agent_pool import Panel
+
+
+class Bridge:
+    """Only the main thread sets these, and each is a value that never changes once it is set."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self.scene = Scene()
+        self.inbox = Inbox()
+        #: Gives the sentence for what is wrong with whatever Carl listens to, if anything is.
+        self.input_trouble: Callable[[], str | None] | None = None
+        #: Gives the agents of a debate, loading them if it must. Raises Fault.
+        self.panel: Callable[[], Panel] | None = None
+
+    def post(self, event: Event) -> None:
+        self.inbox.post(event)

@@ -1,0 +1,319 @@
+import hashlib
+import json
+import re
+import resource
+import shutil
+import subprocess
+import sys
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import numpy as np
+import pytest
+from tokenizers import Tokenizer, models, pre_tokenizers
+
+from carl_kiosk.core.errors import Fault, Mistake
+from carl_kiosk.models.cache import Shelf
+from carl_kiosk.models.catalog import RERANKER, Model, whisper
+from carl_kiosk.models.reranker import Reranker
+
+TOY = Model("someone/toy", RERANKER.files, "bert")
+WIDTH, WORDS = 16, 20_000
+
+
+def toy_shapes():
+    layer = "bert.encoder.layer.0"
+    dense = [f"attention.self.{part}" for part in ("query", "key", "value")]
+    dense += ["attention.output.dense", "intermediate.dense", "output.dense"]
+    norms = ["bert.embeddings", f"{layer}.attention.output", f"{layer}.output"]
+    weights = {f"{layer}.{name}": (WIDTH, WIDTH) for name in dense}
+    weights |= {f"{name}.LayerNorm": (WIDTH,) for name in norms}
+    weights |= {"bert.pooler.dense": (WIDTH, WIDTH), "classifier": (1, WIDTH)}
+    for name, shape in weights.items():
+        yield from [(f"{name}.weight", shape), (f"{name}.bias", shape[:1])]
+    for name, rows in {"word": WORDS, "position": 512, "token_type": 2}.items():
+        yield f"bert.embeddings.{name}_embeddings.weight", (rows, WIDTH)
+
+
+@pytest.fixture(scope="module")
+def files():
+    """A one-layer BERT with random weights, as its publisher would ship it."""
+    random, header, data = np.random.default_rng(0), {}, b""
+    for name, shape in toy_shapes():
+        values = random.standard_normal(shape, np.float32).tobytes()
+        offsets = [len(data), len(data) + len(values)]
+        header[name] = {"dtype": "F32", "shape": shape, "data_offsets": offsets}
+        data += values
+    index = json.dumps(header).encode()
+    tokenizer = Tokenizer(models.WordLevel({"[UNK]": 0, "mars": 1, "moon": 2}, "[UNK]"))
+    tokenizer.pre_tokenizer = pre_tokenizers.Whitespace()
+    config = {"num_hidden_layers": 1, "num_attention_heads": 2, "layer_norm_eps": 1e-12}
+    config |= {"architectures": ["BertForSequenceClassification"], "model_type": "bert"}
+    return {
+        "config.json": json.dumps(config | {"vocab_size": WORDS}).encode(),
+        "tokenizer.json": tokenizer.to_str().encode(),
+        "model.safetensors": len(index).to_bytes(8, "little") + index + data,
+    }
+
+
+class HubHandler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        hub, name = self.server, self.path.rpartition("/")[2]
+        if name not in hub.files:
+            self.send_error(404)
+        elif self.path.startswith("/store/"):
+            self.send_file(hub, name)
+        else:
+            self.send_response(302)
+            self.send_header("Location", f"/store/{name}")
+            self.send_header("X-Linked-Etag", f'"{hashlib.sha256(hub.files[name]).hexdigest()}"')
+            self.end_headers()
+
+    def send_file(self, hub, name):
+        wanted = re.search(r"\d+", self.headers.get("Range", "")) if hub.ranges else None
+        start = int(wanted[0]) if wanted else 0
+        hub.served.append((name, start))
+        body = hub.files[name][start:]
+        self.send_response(206 if wanted else 200)
+        self.send_header("Content-Length", str(len(body)))
+        self.end_headers()
+        if name == "model.safetensors" and not hub.flowing.is_set():
+            self.wfile.write(body[: len(body) // 2])
+            hub.flowing.wait(30)
+        else:
+            self.wfile.write(body)
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def hub(files, monkeypatch):
+    with ThreadingHTTPServer(("127.0.0.1", 0), HubHandler) as hub:
+        hub.files, hub.served, hub.ranges, hub.flowing = dict(files), [], True, threading.Event()
+        hub.flowing.set()
+        threading.Thread(target=hub.serve_forever, args=[0.01], daemon=True).start()
+        monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{hub.server_port}")
+        yield hub
+        hub.flowing.set()
+        hub.shutdown()
+
+
+@pytest.fixture
+def source(files, tmp_path_factory):
+    source = tmp_path_factory.mktemp("source")
+    (source / TOY.repo).mkdir(parents=True)
+    for name, content in files.items():
+        (source / TOY.repo / name).write_bytes(content)
+    return source
+
+
+def works(path):
+    first, second = Reranker(path, 1).scores("mars", ["moon", "mars mars"])
+    return np.isfinite(first) and first != second
+
+
+def start_set_up(folder, **options):
+    code = (
+        "from pathlib import Path; from carl_kiosk.models.cache import Model, Shelf;"
+        f"Shelf(Path({str(folder)!r})).path({TOY!r})"
+    )
+    return subprocess.Popen([sys.executable, "-c", code], **options)
+
+
+def flip_a_bit(home):
+    weights = bytearray((home / "model.bin").read_bytes())
+    weights[len(weights) // 2] ^= 1
+    (home / "model.bin").write_bytes(weights)
+
+
+def leave_part(folder, content):
+    (folder / ".toy.download").mkdir()
+    (folder / ".toy.download/model.safetensors.part").write_bytes(content)
+
+
+def test_builds_once_and_keeps_only_the_converted_model(hub, tmp_path, capfd):
+    said = []
+    shelf = Shelf(tmp_path, say=said.append)
+    assert not shelf.has(TOY)
+    with ThreadPoolExecutor(3) as pool:
+        (path,) = set(pool.map(shelf.path, [TOY] * 3))
+    assert shelf.has(TOY)
+    assert works(path)
+    assert len(hub.served) == len(TOY.files)
+    assert said.count("Converting toy.") == 1
+    assert {entry.name for entry in tmp_path.iterdir()} == {"toy", ".lock"}
+    assert capfd.readouterr().out == ""
+
+
+def test_a_killed_download_carries_on_where_it_stopped(hub, tmp_path):
+    hub.flowing.clear()
+    part = tmp_path / ".toy.download/model.safetensors.part"
+    deadline = time.monotonic() + 60
+    with start_set_up(tmp_path) as set_up:
+        while not (part.exists() and part.stat().st_size > 500_000) and time.monotonic() < deadline:
+            time.sleep(0.02)
+        set_up.kill()
+    hub.flowing.set()
+    hub.served.clear()
+    assert not Shelf(tmp_path).has(TOY)
+    assert works(Shelf(tmp_path).path(TOY))
+    ((name, start),) = hub.served
+    assert name == "model.safetensors"
+    assert start > 400_000
+
+
+def test_a_damaged_part_is_fetched_afresh(hub, tmp_path):
+    leave_part(tmp_path, bytes(300_000))
+    assert works(Shelf(tmp_path).path(TOY))
+    assert hub.served[-1] == ("model.safetensors", 0)
+
+
+def test_a_hub_that_ignores_ranges(hub, files, tmp_path):
+    hub.ranges = False
+    leave_part(tmp_path, files["model.safetensors"][:300_000])
+    assert works(Shelf(tmp_path).path(TOY))
+    assert len(hub.served) == len(TOY.files)
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        flip_a_bit,
+        lambda home: (home / "model.bin").write_bytes(b"short"),
+        lambda home: (home / "tokenizer.json").unlink(),
+        lambda home: (home / "manifest.json").write_bytes(b"\xff"),
+        lambda home: (home / "manifest.json").write_text(
+            json.dumps(json.loads((home / "manifest.json").read_text()) | {"version": 0})
+        ),
+        lambda home: home.rename(home.with_name(".toy.draft")),
+    ],
+    ids=[
+        "flipped",
+        "cut short",
+        "file gone",
+        "bad manifest",
+        "outdated",
+        "killed before the rename",
+    ],
+)
+def test_a_damaged_model_is_rebuilt(source, tmp_path, damage):
+    shelf = Shelf(tmp_path, source=source)
+    damage(shelf.path(TOY))
+    assert not shelf.has(TOY)
+    assert works(shelf.path(TOY))
+
+
+def test_a_damaged_model_has_its_sentence_until_the_hub_is_back(hub, files, tmp_path):
+    said = []
+    shelf = Shelf(tmp_path, say=said.append)
+    flip_a_bit(shelf.path(TOY))
+    hub.files = {}
+    with pytest.raises(Fault, match=r"toy is damaged\. Could not download"):
+        shelf.path(TOY)
+    with pytest.raises(Fault, match="toy is damaged: run"):
+        Shelf(tmp_path, offline=True).path(TOY)
+    hub.files = files
+    assert works(shelf.path(TOY))
+    assert "The model toy is damaged, so Carl is fetching it again." in said
+
+
+def test_a_whole_model_loads_without_a_write(source, tmp_path):
+    Shelf(tmp_path, source=source).path(TOY)
+    (tmp_path / ".lock").unlink()
+    before = {path: path.stat().st_mtime_ns for path in tmp_path.rglob("*")}
+    assert works(Shelf(tmp_path).path(TOY))
+    assert {path: path.stat().st_mtime_ns for path in tmp_path.rglob("*")} == before
+
+
+@pytest.mark.parametrize("syncs", [0, 3, 6, 7])
+def test_a_kill_at_any_flush_of_a_repair_corrupts_nothing(source, tmp_path, syncs):
+    shelf = Shelf(tmp_path, source=source)
+    (tmp_path / "toy").mkdir()
+    code = (
+        "import os; from pathlib import Path; from carl_kiosk.models.cache import Model, Shelf;"
+        f"left = [0] * {syncs};"
+        "os.fsync = lambda _: left.pop() if left else os.kill(os.getpid(), 9);"
+        f"Shelf(Path({str(tmp_path)!r}), source=Path({str(source)!r})).path({TOY!r})"
+    )
+    assert subprocess.run([sys.executable, "-c", code]).returncode == -9
+    assert works(shelf.path(TOY))
+    assert {entry.name for entry in tmp_path.iterdir()} == {"toy", ".lock"}
+
+
+def test_offline_asks_nobody(hub, source, tmp_path):
+    with pytest.raises(Mistake, match="carl setup"):
+        Shelf(tmp_path, offline=True).path(TOY)
+    built = Shelf(tmp_path, source=source, offline=True).path(TOY)
+    assert Shelf(tmp_path, offline=True).path(TOY) == built
+    assert hub.served == []
+    assert (source / TOY.repo / "model.safetensors").exists()
+
+
+def test_a_source_with_a_bad_or_missing_file(source, tmp_path):
+    shelf, weights = Shelf(tmp_path, source=source), source / TOY.repo / "model.safetensors"
+    weights.write_bytes(weights.read_bytes()[:100_000])
+    with pytest.raises(Mistake, match="not a whole someone/toy"):
+        shelf.path(TOY)
+    weights.unlink()
+    with pytest.raises(Mistake, match="must hold"):
+        shelf.path(TOY)
+    assert [entry.name for entry in tmp_path.iterdir()] == [".lock"]
+
+
+def test_a_hub_that_refuses_or_is_gone(hub, tmp_path):
+    del hub.files["model.safetensors"]
+    with pytest.raises(Fault, match="answered 404"):
+        Shelf(tmp_path).path(TOY)
+    hub.shutdown()
+    hub.server_close()
+    with pytest.raises(Fault, match="check the network"):
+        Shelf(tmp_path).path(TOY)
+
+
+def test_a_download_that_would_fill_the_card_is_not_begun(hub, tmp_path, monkeypatch):
+    nearly_full = shutil.disk_usage(tmp_path)._replace(free=20 << 20)
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: nearly_full)
+    with pytest.raises(Fault, match="the disk is full"):
+        Shelf(tmp_path).path(TOY)
+    assert not list(tmp_path.rglob("*.part"))
+
+
+def test_a_failed_write_in_conversion_keeps_the_download(hub, files, tmp_path):
+    (tmp_path / ".toy.download").mkdir()
+    for name, content in files.items():
+        (tmp_path / ".toy.download" / name).write_bytes(content)
+
+    def limit():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000))
+
+    with start_set_up(tmp_path, preexec_fn=limit, stderr=subprocess.PIPE, text=True) as set_up:
+        assert f"Fault: Could not put toy in {tmp_path}: file too large." in set_up.stderr.read()
+    assert not Shelf(tmp_path).has(TOY)
+    assert works(Shelf(tmp_path).path(TOY))
+    assert hub.served == []
+
+
+def test_looking_at_the_shelf_loads_no_heavy_library():
+    code = "import sys, carl_kiosk.models.cache; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert not {"numpy", "ctranslate2", "huggingface_hub"} & set(loaded)
+
+
+def test_an_unknown_size():
+    with pytest.raises(Mistake, match="tiny, base, small"):
+        whisper("huge")
+
+
+def test_a_retired_model_is_removed_and_the_owners_files_are_not(source, tmp_path):
+    shelf = Shelf(tmp_path, source=source)
+    shelf.path(TOY)
+    shutil.copytree(source / TOY.repo, tmp_path / "originals")
+    shutil.copytree(tmp_path / "toy", tmp_path / "backup")
+
+    shelf.keep_only([TOY])
+    assert shelf.has(TOY)
+    shelf.keep_only([RERANKER])
+    assert sorted(path.name for path in tmp_path.iterdir()) == [".lock", "backup", "originals"]
