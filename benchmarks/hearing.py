@@ -19,7 +19,7 @@ from carl_kiosk.audio.voice import SileroDetector
 from carl_kiosk.config import paths
 from carl_kiosk.hear.local import LocalHearer
 from carl_kiosk.models import catalog
-from carl_kiosk.models.cache import Shelf
+from carl_kiosk.models.cache import ModelCache
 from carl_kiosk.models.cores import usable_threads
 
 
@@ -32,7 +32,7 @@ def main() -> None:
     lines = (args.folder / "transcripts.tsv").read_text(encoding="utf-8").splitlines()
     said = dict(line.split("\t") for line in lines)
     clips = [read(args.folder / f"{name}.flac") for name in said]
-    model = Shelf(paths.cache_dir() / "models").path(catalog.whisper("base"))
+    model = ModelCache(paths.cache_dir() / "models").path(catalog.whisper("base"))
     hearer = LocalHearer(model, args.threads)
     heard = {
         "word_errors": [_words(hearer, clip) for clip in clips],

@@ -26,7 +26,7 @@ from carl_kiosk.net.outage import Outage
 from carl_kiosk.providers.failover import Failover, FailoverHearer
 from carl_kiosk.providers.gemini.account import Account
 from carl_kiosk.providers.gemini.hearer import GeminiHearer
-from carl_kiosk.providers.gemini.model_fallback import Lineup
+from carl_kiosk.providers.gemini.model_fallback import ModelFallback
 from tests.rigs import gemini_live as live
 
 _CHUNK_SAMPLES = SAMPLE_RATE // 10
@@ -119,7 +119,7 @@ def dine(
             for what in chance.choices(_MISHAPS, k=5 * len(result.stretches))
         )
         account = Account(server.url, live.KEY, meter)
-        cloud = GeminiHearer(account, Lineup([live.MODEL]), live.hurried(speed))
+        cloud = GeminiHearer(account, ModelFallback([live.MODEL]), live.hurried(speed))
         failover = Failover[Hearer](
             "hear", cloud, None, leaving=Leaving.SOUND, post=lambda _: None, patience_seconds=20
         )

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from carl_kiosk.audio.speech import Samples
 from carl_kiosk.config import paths
 from carl_kiosk.models import catalog
-from carl_kiosk.models.cache import Shelf
+from carl_kiosk.models.cache import ModelCache
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,7 +27,7 @@ def transcribe(clips: Sequence[Samples], threads: int) -> list[Timed]:
 def _transcribe(clips: Sequence[Samples], threads: int) -> list[Timed]:
     from faster_whisper import WhisperModel
 
-    path = Shelf(paths.cache_dir() / "models").path(catalog.whisper("base"))
+    path = ModelCache(paths.cache_dir() / "models").path(catalog.whisper("base"))
     model = WhisperModel(str(path), device="cpu", compute_type="int8", cpu_threads=threads)
 
     def timed(clip: Samples) -> Timed:

@@ -26,7 +26,7 @@ import numpy as np
 from carl_kiosk.audio.recording import Recording
 from carl_kiosk.audio.speech import SAMPLE_RATE
 from carl_kiosk.models import catalog
-from carl_kiosk.models.cache import Shelf
+from carl_kiosk.models.cache import ModelCache
 from carl_kiosk.models.entailer import Entailer
 from carl_kiosk.models.reader import Reader
 from carl_kiosk.models.reranker import Reranker
@@ -149,12 +149,12 @@ def main() -> int:
     agreed = True
     # A shelf of its own, so that it is today's converter that is compared.
     with tempfile.TemporaryDirectory() as folder:
-        shelf = Shelf(Path(folder), source=source)
+        model_cache = ModelCache(Path(folder), source=source)
         whispers = map(catalog.whisper, catalog.WHISPER_SIZES)
         for model in (*compare, *whispers):
             original = str(source / model.repo) if source else model.repo
             compare_one = compare.get(model, compare_whisper)
-            for found in compare_one(shelf.path(model), original):
+            for found in compare_one(model_cache.path(model), original):
                 verdict = "ok" if found.tolerable else "MISMATCH"
                 print(
                     f"{model.name:24}{found.what:30}{found.size:6.3f} "

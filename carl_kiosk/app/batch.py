@@ -6,8 +6,7 @@ from contextlib import closing, contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from carl_kiosk.app import devices as parts
-from carl_kiosk.app import inputs, modes
+from carl_kiosk.app import devices, inputs, modes
 from carl_kiosk.app.engines import Engines
 from carl_kiosk.app.loop.batch_loop import Batch
 from carl_kiosk.app.loop.inbox import Inbox
@@ -33,7 +32,7 @@ def check(settings: Settings, file: str, output: Output) -> bool:
     if file != "-" and is_recording(file):
         recording = inputs.recording(file, modes.voices(settings))
         with _batch(settings, output) as (batch, engines):
-            batch.play(recording, parts.cutter(settings), engines.hearer())
+            batch.play(recording, devices.cutter(settings), engines.hearer())
     else:
         name = textfile.STDIN if file == "-" else file
         lines = textfile.read_stdin() if file == "-" else textfile.read_lines(Path(file))

@@ -5,7 +5,7 @@ from functools import partial
 from carl_kiosk.app.loop.health import Watch
 from carl_kiosk.app.loop.inbox import Inbox
 from carl_kiosk.appliance import systemd
-from carl_kiosk.appliance.button import PatientButton
+from carl_kiosk.appliance.button import ReconnectingButton
 from carl_kiosk.appliance.card import card_trouble
 from carl_kiosk.audio.floor import FlooredDetector
 from carl_kiosk.audio.segmenter import Segmenter
@@ -42,11 +42,11 @@ def _segmenter(settings: Settings, channel: int) -> Segmenter:
     )
 
 
-def button(settings: Settings, inbox: Inbox) -> PatientButton | None:
+def button(settings: Settings, inbox: Inbox) -> ReconnectingButton | None:
     pin, led_pin = settings.button.pin, settings.button.led_pin
     if pin is None:
         return None
-    return PatientButton(pin, led_pin, inbox.post, expected=systemd.is_service())
+    return ReconnectingButton(pin, led_pin, inbox.post, expected=systemd.is_service())
 
 
 def watches(settings: Settings, heard: Speakers) -> list[Watch]:

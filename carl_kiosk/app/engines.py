@@ -36,7 +36,7 @@ from carl_kiosk.spot import Spotter
 
 if TYPE_CHECKING:
     from carl_kiosk.knowledge.semantic.finder import Finder
-    from carl_kiosk.modes.debate.agent_pool import Panel
+    from carl_kiosk.modes.debate.agent_pool import AgentPool
     from carl_kiosk.modes.debate.rater import Judge
 
 log = logging.getLogger(__name__)
@@ -58,8 +58,8 @@ class Engines:
         self._local = LocalEngines(settings, say)
         self._cloud = CloudEngines(settings, self._local, post)
         #: The agents of a debate. Outside one, they are not loaded until the HTTP API asks.
-        self.panel = Standby(self._panel)
-        self._agents: Panel | None = None
+        self.agent_pool = Standby(self._agent_pool)
+        self._agents: AgentPool | None = None
         self._finder: Finder | None = None
         self._closed = False
 
@@ -135,11 +135,11 @@ class Engines:
         from carl_kiosk.modes.debate import engines as debate
         from carl_kiosk.modes.debate.rater import Rater
 
-        panel, engine = self._panel(), self._settings.engine("check")
-        local = debate.local_judge(self._settings, panel)
+        agent_pool, engine = self._agent_pool(), self._settings.engine("check")
+        local = debate.local_judge(self._settings, agent_pool)
         judge: Judge = local
         if engine != "local":
-            failover = self._failover("check", self._cloud.judge(panel), lambda: local)
+            failover = self._failover("check", self._cloud.judge(agent_pool), lambda: local)
             judge = debate.FailoverJudge(failover, has_stand_in=self._settings.is_auto("check"))
         return Rater(judge, engine, answerer, debate.timing(live=live))
 
@@ -164,10 +164,10 @@ class Engines:
             self._failover("check", cloud, local), engine, self._limit(live=live)
         )
 
-    def _panel(self) -> "Panel":
+    def _agent_pool(self) -> "AgentPool":
         from carl_kiosk.modes.debate import engines as debate
 
-        self._agents = self._agents or debate.panel(self._settings, self._local)
+        self._agents = self._agents or debate.agent_pool(self._settings, self._local)
         return self._agents
 
     def _failover(self, stage: str, cloud: Engine, local: Callable[[], Engine]) -> Failover[Engine]:

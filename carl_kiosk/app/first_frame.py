@@ -17,7 +17,7 @@ _REREAD_SECONDS = 1.0
 
 def window(settings: Settings, *, fullscreen: bool) -> Screen:
     """An appliance waits for its display. Anywhere else, raises Fault if there is none."""
-    from carl_kiosk.screen.reconnecting import PatientScreen, is_expected
+    from carl_kiosk.screen.reconnecting import ReconnectingScreen, is_expected
     from carl_kiosk.screen.window import Window
 
     look = settings.screen
@@ -29,7 +29,7 @@ def window(settings: Settings, *, fullscreen: bool) -> Screen:
         font=look.font,
         both_sides=look.layout == "both_sides",
     )
-    return PatientScreen(open_window) if is_expected() else open_window()
+    return ReconnectingScreen(open_window) if is_expected() else open_window()
 
 
 class Screens:

@@ -9,18 +9,17 @@ from contextlib import ExitStack, closing
 from dataclasses import dataclass, replace
 from functools import partial
 
-from carl_kiosk.app import devices as parts
-from carl_kiosk.app import inputs, modes
+from carl_kiosk.app import devices, inputs, modes
 from carl_kiosk.app.engines import Engines
 from carl_kiosk.app.first_frame import Screens
-from carl_kiosk.app.loop.health import Lookout, Watch
+from carl_kiosk.app.loop.health import HealthMonitor, Watch
 from carl_kiosk.app.loop.inbox import Inbox
 from carl_kiosk.app.loop.listener import Listener
 from carl_kiosk.app.loop.main_loop import Kiosk
 from carl_kiosk.app.loop.power import Power
 from carl_kiosk.app.loop.reload import SettingsWatch, stamp
 from carl_kiosk.app.loop.welcome import Welcome
-from carl_kiosk.app.loop.worker_startup import Crew, Worker
+from carl_kiosk.app.loop.worker_startup import Worker, WorkerStartup
 from carl_kiosk.app.loop.workers import Workers
 from carl_kiosk.app.privacy import privacy_line
 from carl_kiosk.appliance import systemd
@@ -31,7 +30,7 @@ from carl_kiosk.config.keeping import kept
 from carl_kiosk.config.saved import Saved
 from carl_kiosk.config.settings import History, Keep, Settings
 from carl_kiosk.config.vetoes import read_vetoes
-from carl_kiosk.core.counters import Numbers
+from carl_kiosk.core.counters import Counters
 from carl_kiosk.core.errors import Fault, Mistake
 from carl_kiosk.core.events import BUTTON, Faulted, Impact, Waiting
 from carl_kiosk.core.flow import Flow
@@ -75,7 +74,7 @@ class Live:
         self._from_file = any(map(inputs.is_file, launch.heard))
         self._listen = launch.listen or self._from_file
         self._headless = isinstance(screens.current, Headless)
-        self._numbers = Numbers()
+        self._counters = Counters()
         self._recorder: Recorder | None = None
         self._stamp = stamp(settings.state_dir)
         self._quit = threading.Event()
@@ -136,16 +135,16 @@ class Live:
         flow = self._flow(settings, welcome)
         with ExitStack() as stack:
             workers: list[Worker] = [Power(inbox), stack.enter_context(closing(welcome))]
-            watches = parts.watches(settings, self._speakers)
-            if button := parts.button(settings, inbox):
+            watches = devices.watches(settings, self._speakers)
+            if button := devices.button(settings, inbox):
                 workers.append(stack.enter_context(closing(button)))
                 watches.append(Watch(BUTTON, button.trouble, Impact.WORKED_AROUND))
-            stack.enter_context(closing(Lookout(watches, inbox)))
+            stack.enter_context(closing(HealthMonitor(watches, inbox)))
             stack.enter_context(closing(billing.BillingWatch(settings, inbox)))
             is_outdated = _BillingChange(settings, self._bridge).is_due
             watch = SettingsWatch(settings.state_dir, self._stamp, inbox, is_outdated)
             stack.enter_context(closing(watch))
-            workers += self._staff(settings, inbox, stack)
+            workers += self._build_workers(settings, inbox, stack)
             if not self._launch.is_demo:
                 outputs = [*outputs, self._recording(settings, inbox)]
             kiosk = Kiosk(flow, self._screens.current, self._bridge, workers, outputs)
@@ -178,21 +177,21 @@ class Live:
             transcribing=kept(settings) is Keep.TRANSCRIPT,
             has_history=not self._launch.is_demo,
             vetoes=read_vetoes(settings.state_dir),
-            numbers=self._numbers,
+            counters=self._counters,
         )
 
-    def _staff(self, settings: Settings, inbox: Inbox, stack: ExitStack) -> list[Worker]:
+    def _build_workers(self, settings: Settings, inbox: Inbox, stack: ExitStack) -> list[Worker]:
         engines = Engines(settings, partial(_announce, inbox), inbox.post)
         stack.callback(engines.close)
-        self._bridge.panel = engines.panel
-        stack.callback(setattr, self._bridge, "panel", None)
+        self._bridge.agent_pool = engines.agent_pool
+        stack.callback(setattr, self._bridge, "agent_pool", None)
         if systemd.is_service():
             inbox.spawn("standbys", engines.mend_standbys)
         # At a terminal a mistake ends the command. A service has only its screen to say it on.
         endured = (Fault, Mistake) if systemd.is_service() else (Fault,)
-        hire = partial(_hire, settings, engines, self._speakers, inbox)
-        crew = Crew(hire, inbox, endures=() if self._from_file else endured)
-        return [stack.enter_context(closing(crew)), engines]
+        start_workers = partial(_start_workers, settings, engines, self._speakers, inbox)
+        startup = WorkerStartup(start_workers, inbox, endures=() if self._from_file else endured)
+        return [stack.enter_context(closing(startup)), engines]
 
 
 class _BillingChange:
@@ -218,7 +217,7 @@ def _announce(inbox: Inbox, step: str) -> None:
     inbox.post(Waiting(step))
 
 
-def _hire(
+def _start_workers(
     settings: Settings, engines: Engines, speakers: Speakers, inbox: Inbox
 ) -> list[Worker] | None:
     inbox.post(Waiting("Starting the engines."))
@@ -232,5 +231,5 @@ def _hire(
     is_debate = settings.carl.mode == "debate"
     return [
         Workers(engines.spotter(live=True), engines.checker(), inbox),
-        Listener(speakers, parts.cutter(settings), engines.hearer(), inbox, patient=is_debate),
+        Listener(speakers, devices.cutter(settings), engines.hearer(), inbox, patient=is_debate),
     ]

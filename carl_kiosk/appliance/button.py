@@ -59,7 +59,7 @@ class Button:
         self._opened.close()
 
 
-class PatientButton:
+class ReconnectingButton:
     """The button, from whenever its pins can be had: their driver may load after Carl starts."""
 
     def __init__(

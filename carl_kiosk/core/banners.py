@@ -34,7 +34,7 @@ class _Showing:
         return min(1.0, max(0.0, (gone_at - now) / _FADE_SECONDS))
 
 
-class Stage:
+class Banners:
     def __init__(self, repeat_seconds: float, linger_seconds: float = 0) -> None:
         self._linger_seconds = max(linger_seconds, _LINGER_SECONDS)
         self._repeat_seconds = repeat_seconds

@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Generator, Iterable, Iterator
 from dataclasses import replace
 
-from carl_kiosk.core.banners import Stage
+from carl_kiosk.core.banners import Banners
 from carl_kiosk.core.commands import (
     CancelCheck,
     Command,
@@ -14,7 +14,7 @@ from carl_kiosk.core.commands import (
     ReportVerdict,
     RunCheck,
 )
-from carl_kiosk.core.counters import Numbers
+from carl_kiosk.core.counters import Counters
 from carl_kiosk.core.facts import Check, Fact, Outcome, Spot, Verdict
 from carl_kiosk.core.ledger import Ledger
 from carl_kiosk.core.policy import Policy, Ruling
@@ -28,16 +28,16 @@ _REMEMBERED = 1000
 _MARKED_WRONG = Banner(0, BannerKind.REPLY, "That one has been marked wrong.")
 
 
-class Desk:
-    def __init__(self, policy: Policy, numbers: Numbers, vetoes: Vetoes) -> None:
+class CheckQueue:
+    def __init__(self, policy: Policy, counters: Counters, vetoes: Vetoes) -> None:
         self._policy = policy
-        self.ledger = Ledger(policy, numbers)
+        self.ledger = Ledger(policy, counters)
         self.vetoes = vetoes
-        self.stage = Stage(policy.limits.repeat_seconds, policy.limits.linger_seconds)
+        self.banners = Banners(policy.limits.repeat_seconds, policy.limits.linger_seconds)
         #: The check that the workers were last told to run, until it ends or is cancelled.
         self._running: Check | None = None
         #: Verdicts and replies that no check made are numbered among those that one did.
-        self._ids = numbers.checks
+        self._ids = counters.checks
         #: For each recent verdict, its id and the numbers of its fact and its utterance.
         self._published: deque[tuple[int, int, int]] = deque(maxlen=_REMEMBERED)
 
@@ -55,16 +55,16 @@ class Desk:
         if self.vetoes.is_wrong(banner.text):
             banner = _MARKED_WRONG
         banner = replace(banner, check=next(self._ids))
-        self.stage.finish(banner, now, insist=True)
+        self.banners.finish(banner, now, insist=True)
         return ReportBanner(None, banner, utterance)
 
     def draft(self, check_id: int, text: str, now: float) -> None:
         if check := self._current(check_id):
             is_allowed = not self.vetoes.may_forbid(check.fact)
             if is_allowed and (banner := self._policy.draft(check.fact, text, now)):
-                self.stage.draft(replace(banner, check=check.id), now)
+                self.banners.draft(replace(banner, check=check.id), now)
             else:
-                self.stage.hold(text)
+                self.banners.hold(text)
 
     def conclude(self, check_id: int, verdict: Verdict, now: float) -> Iterator[Command]:
         check = self._current(check_id)
@@ -80,7 +80,7 @@ class Desk:
         finding = None if verdict.outcome is Outcome.ERROR else ruling.verdict.text or None
         fact = self.ledger.settle(check.fact.number, finding)
         if ruling.banner is None:
-            self.stage.withdraw()
+            self.banners.withdraw()
         yield from self._publish(fact, ruling, check.id, now)
 
     def advance(self, now: float) -> Generator[Command, None, bool]:
@@ -104,24 +104,24 @@ class Desk:
         """Forget what these checks settled, and say what everyone else must forget."""
         gone = [each for each in self._published if each[0] in checks]
         self.ledger.erase([fact for _, fact, _ in gone])
-        self.stage.erase(checks)
+        self.banners.erase(checks)
         return Erase(checks=checks, utterances=frozenset(utterance for *_, utterance in gone))
 
     def clear(self) -> Iterator[Command]:
         for fact in self.ledger.clear():
             yield ReportVerdict(fact, _DROPPED, "the talk was cleared")
         yield from self._cancel_unwanted()
-        self.stage.clear()
+        self.banners.clear()
 
     def dress(self, scene: Scene, now: float, placeholder: Banner | None) -> Scene:
-        scene = self.stage.dress(scene, now, placeholder or self._placeholder())
+        scene = self.banners.dress(scene, now, placeholder or self._placeholder())
         scene = self._policy.dress(scene, self.ledger.open_facts, now)
         turns = [t for t in scene.timeline if not (t.type and self.vetoes.is_wrong(t.text))]
         return replace(scene, timeline=tuple(turns))
 
     def _placeholder(self) -> Banner | None:
         """Whoever asked sees that Carl has heard, until their own reply begins to stream."""
-        drafted = self._running.fact if self._running and self.stage.has_draft else None
+        drafted = self._running.fact if self._running and self.banners.has_draft else None
         if drafted and self._policy.placeholder(drafted):
             return None
         return next(filter(None, map(self._policy.placeholder, self.ledger.open_facts)), None)
@@ -138,7 +138,7 @@ class Desk:
             yield replace(report, reason=ruling.reason)
             return
         banner = replace(ruling.banner, check=check_id)
-        if self.stage.finish(banner, now, insist=fact.audience is not Audience.TABLE):
+        if self.banners.finish(banner, now, insist=fact.audience is not Audience.TABLE):
             yield report
             yield ReportBanner(fact, banner, fact.utterance, self._policy.quotation(fact))
         else:
@@ -148,7 +148,7 @@ class Desk:
         if self._running and self._running is not self.ledger.in_flight:
             yield CancelCheck(self._running)
             self._running = None
-            self.stage.withdraw()
+            self.banners.withdraw()
 
     def _current(self, check_id: int) -> Check | None:
         check = self.ledger.in_flight

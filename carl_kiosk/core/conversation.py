@@ -4,7 +4,7 @@ from collections import deque
 from dataclasses import replace
 
 from carl_kiosk.core.commands import RunSpotter
-from carl_kiosk.core.counters import Numbers
+from carl_kiosk.core.counters import Counters
 from carl_kiosk.core.facts import Fact, Talk
 from carl_kiosk.core.talk import Utterance
 
@@ -16,9 +16,9 @@ _BATCH_UTTERANCES = 12
 class Conversation:
     """One spotter request is out at a time, so talk that comes meanwhile goes as one batch."""
 
-    def __init__(self, numbers: Numbers, unspotted: int) -> None:
+    def __init__(self, counters: Counters, unspotted: int) -> None:
         """Past so many `unspotted` utterances, the oldest is let go."""
-        self._numbers = numbers
+        self._counters = counters
         self._earlier: deque[Utterance] = deque(maxlen=_CONTEXT_UTTERANCES)
         self._unspotted: deque[Utterance] = deque(maxlen=unspotted)
         self._requests_made = 0
@@ -34,7 +34,7 @@ class Conversation:
         return len(self._unspotted) == self._unspotted.maxlen
 
     def numbered(self, utterance: Utterance) -> Utterance:
-        return replace(utterance, number=next(self._numbers.utterances))
+        return replace(utterance, number=next(self._counters.utterances))
 
     def add(self, utterance: Utterance, *, to_spot: bool) -> None:
         """One that is not to be spotted is still context for those that are."""

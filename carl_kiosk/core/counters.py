@@ -7,7 +7,7 @@ from itertools import count
 
 
 @dataclass(frozen=True, slots=True)
-class Numbers:
+class Counters:
     utterances: Iterator[int] = field(default_factory=partial(count, 1))
     facts: Iterator[int] = field(default_factory=partial(count, 1))
     erasures: Iterator[int] = field(default_factory=partial(count, 1))

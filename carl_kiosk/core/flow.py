@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from carl_kiosk.core import events
 from carl_kiosk.core.captions import Captions
-from carl_kiosk.core.check_queue import Desk
+from carl_kiosk.core.check_queue import CheckQueue
 from carl_kiosk.core.commands import (
     Command,
     Erase,
@@ -18,12 +18,12 @@ from carl_kiosk.core.commands import (
     StopListening,
 )
 from carl_kiosk.core.conversation import Conversation
-from carl_kiosk.core.counters import Numbers
+from carl_kiosk.core.counters import Counters
 from carl_kiosk.core.forgetting import RECENT_SECONDS, Promise, Promises
 from carl_kiosk.core.gestures import Gesture, Gestures
 from carl_kiosk.core.guide import Guide
 from carl_kiosk.core.notices import Notices
-from carl_kiosk.core.policy import Forgetting, Policy, ToDesk, ToScreen, ToSpotter
+from carl_kiosk.core.policy import Forgetting, Policy, ToCheck, ToScreen, ToSpotter
 from carl_kiosk.core.recap import Recaps
 from carl_kiosk.core.scene import Invitation, Leaving, Message, Scene, State
 from carl_kiosk.core.switch import Switch, Timers
@@ -47,7 +47,7 @@ class Flow:
         transcribing: bool = False,
         has_history: bool = False,
         vetoes: Vetoes = Vetoes(),  # noqa: B008
-        numbers: Numbers | None = None,
+        counters: Counters | None = None,
     ) -> None:
         """With `listen`, the first sitting starts as soon as the engines are ready.
 
@@ -60,12 +60,12 @@ class Flow:
         self._captions = Captions() if captions else None
         self._transcribing = transcribing
         self._powering_off = False
-        numbers = numbers or Numbers()
-        self._conversation = Conversation(numbers, policy.limits.unspotted)
-        self._desk = Desk(policy, numbers, vetoes)
+        counters = counters or Counters()
+        self._conversation = Conversation(counters, policy.limits.unspotted)
+        self._checks = CheckQueue(policy, counters, vetoes)
         self._recaps = Recaps()
         self._has_history = has_history
-        self._promises = Promises(numbers.erasures)
+        self._promises = Promises(counters.erasures)
         self._invitation: Invitation | None = None
         self._invited_until = self._erased_at = self._sitting_began = 0.0
         self._notices = Notices()
@@ -79,7 +79,7 @@ class Flow:
     def is_settled(self) -> bool:
         """Whether everything heard has been spotted, and every fact has its verdict."""
         is_erasing = self._promises.placeholder is not None
-        return self._conversation.is_spotted and self._desk.ledger.is_settled and not is_erasing
+        return self._conversation.is_spotted and self._checks.ledger.is_settled and not is_erasing
 
     @property
     def is_on(self) -> bool:
@@ -87,7 +87,7 @@ class Flow:
         return self._switch.on
 
     def is_read(self, now: float) -> bool:
-        return self._desk.stage.is_read(now)
+        return self._checks.banners.is_read(now)
 
     def scene(self, now: float) -> Scene:
         if self._switch.is_asleep(now):
@@ -105,9 +105,9 @@ class Flow:
             message=_STILL_THERE if self._switch.is_running_out(now) else guidance,
             captions=self._captions.lines(now) if self._captions else (),
             invitation=self._invitation if now < self._invited_until else None,
-            recap=self._recaps.recap(now, self._desk.vetoes),
+            recap=self._recaps.recap(now, self._checks.vetoes),
         )
-        return self._desk.dress(self._notices.dress(scene, now), now, self._promises.placeholder)
+        return self._checks.dress(self._notices.dress(scene, now), now, self._promises.placeholder)
 
     def handle(self, event: events.Event, now: float) -> list[Command]:
         return [*self._observed(self._react(event, now), now), *self.tick(now)]
@@ -126,7 +126,7 @@ class Flow:
         for memory in (self._conversation, self._policy, self._guide, self._captions):
             if memory:
                 memory.clear()
-        return list(self._desk.clear())
+        return list(self._checks.clear())
 
     def _observed(self, commands: Iterable[Command], now: float) -> Iterator[Command]:
         for command in commands:
@@ -143,11 +143,11 @@ class Flow:
         yield from self._follow_switch(now)
         for overdue in self._promises.overdue(now):
             yield from self._keep_promise(overdue, events.ErasureState.OWED, now)
-        if self._desk.vetoes.are_lost and not self._notices.is_about(_VETOES_LOST.part):
+        if self._checks.vetoes.are_lost and not self._notices.is_about(_VETOES_LOST.part):
             yield from self._fault(_VETOES_LOST, now)
-        if (yield from self._desk.advance(now)):
+        if (yield from self._checks.advance(now)):
             yield from self._fault(_TOO_SLOW, now)
-        if request := self._conversation.request(self._desk.ledger.facts):
+        if request := self._conversation.request(self._checks.ledger.facts):
             yield request
 
     def _react(self, event: events.Event, now: float) -> Iterator[Command]:  # noqa: C901
@@ -173,9 +173,9 @@ class Flow:
             case events.Listen(on) if not self._powering_off:
                 self._switch.turn(on, now)
             case events.Dismissed():
-                self._desk.stage.clear()
+                self._checks.banners.clear()
             case events.Vetoed(vetoes):
-                self._desk.vetoes = vetoes
+                self._checks.vetoes = vetoes
                 self._notices.remove(_VETOES_LOST.part)
             case events.Forget(seconds, checks):
                 yield from self._erase(seconds, now) if seconds else self._erase_facts(checks)
@@ -191,11 +191,11 @@ class Flow:
             case events.Heard(utterance):
                 yield from self._hear(utterance, now)
             case events.Spotted(request, spots) if self._conversation.accept(request):
-                yield from self._desk.note(spots, now)
+                yield from self._checks.note(spots, now)
             case events.Drafted(check, text):
-                self._desk.draft(check, text, now)
+                self._checks.draft(check, text, now)
             case events.Checked(check, verdict):
-                yield from self._desk.conclude(check, verdict, now)
+                yield from self._checks.conclude(check, verdict, now)
             case events.Sending(stage, leaving):
                 self._leaving[stage] = leaving
             case events.Spent(dollars):
@@ -259,7 +259,7 @@ class Flow:
         yield from self._route(self._conversation.numbered(utterance), now)
 
     def _route(self, utterance: Utterance, now: float) -> Iterator[Command]:
-        talk = self._conversation.so_far(self._desk.ledger.facts)
+        talk = self._conversation.so_far(self._checks.ledger.facts)
         route = self._policy.route(utterance, talk, now)
         is_private = isinstance(route, Forgetting) or (
             isinstance(route, ToScreen) and route.is_private
@@ -271,13 +271,13 @@ class Flow:
                 if self._conversation.is_full:
                     yield from self._fault(_TOO_SLOW, now)
                 self._conversation.add(route.utterance, to_spot=True)
-            case ToDesk(spot):
+            case ToCheck(spot):
                 self._conversation.add(spot.utterance, to_spot=False)
-                yield from self._desk.note([spot], now)
+                yield from self._checks.note([spot], now)
             case ToScreen(banner, pause):
                 yield from self._pause(now) if pause else ()
                 quotation = utterance.text if may_keep and self._policy.quotes else None
-                yield replace(self._desk.show(banner, utterance, now), quotation=quotation)
+                yield replace(self._checks.show(banner, utterance, now), quotation=quotation)
             case Forgetting():
                 yield from self._forget(route, utterance, now)
             case None:
@@ -303,7 +303,7 @@ class Flow:
         self, request: int, state: events.ErasureState, now: float
     ) -> Iterator[Command]:
         if promise := self._promises.close(request):
-            yield self._desk.show(promise.reply(state), promise.utterance, now)
+            yield self._checks.show(promise.reply(state), promise.utterance, now)
 
     def _erase(self, seconds: float, until: float, request: int | None = None) -> Iterator[Command]:
         yield from self._clear()
@@ -317,4 +317,4 @@ class Flow:
             self._guide.clear()
             if self._captions:
                 self._captions.clear()
-        yield self._desk.erase(checks)
+        yield self._checks.erase(checks)

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from dataclasses import replace
 
-from carl_kiosk.core.counters import Numbers
+from carl_kiosk.core.counters import Counters
 from carl_kiosk.core.facts import Check, Fact, Spot
 from carl_kiosk.core.policy import Policy
 from carl_kiosk.core.talk import Audience, gist
@@ -15,7 +15,7 @@ _REMEMBERED = 20
 class Ledger:
     """First in, first out, with one check in flight. An amended fact goes to the head."""
 
-    def __init__(self, policy: Policy, numbers: Numbers) -> None:
+    def __init__(self, policy: Policy, numbers: Counters) -> None:
         self._numbers = numbers
         self._policy = policy
         self._facts: dict[int, Fact] = {}

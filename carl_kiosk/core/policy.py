@@ -39,7 +39,7 @@ class ToSpotter:
 
 
 @dataclass(frozen=True, slots=True)
-class ToDesk:
+class ToCheck:
     """Straight to its check."""
 
     spot: Spot
@@ -62,7 +62,7 @@ class Forgetting:
     pause: bool = False
 
 
-Route = ToSpotter | ToDesk | ToScreen | Forgetting | None
+Route = ToSpotter | ToCheck | ToScreen | Forgetting | None
 
 
 @dataclass(frozen=True, slots=True)

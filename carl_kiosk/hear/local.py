@@ -13,8 +13,7 @@ from carl_kiosk.audio.speech import SAMPLE_RATE, Samples, Speech
 from carl_kiosk.core.errors import Fault
 from carl_kiosk.core.languages import ENGLISH
 from carl_kiosk.core.talk import Utterance
-from carl_kiosk.hear import doubt
-from carl_kiosk.hear import hallucination as invention
+from carl_kiosk.hear import doubt, hallucination
 from carl_kiosk.models.whisper import FULL_WINDOW_SECONDS, Transcript, Whisper
 
 log = logging.getLogger(__name__)
@@ -63,7 +62,7 @@ class LocalHearer:
                 speech.complete_with(take)
         if transcript is None:
             return
-        text = invention.without_sounds(transcript.text)
+        text = hallucination.without_sounds(transcript.text)
         words = [word for word in doubt.weigh(transcript.steps) if word.text in text]
         confidence = doubt.confidence(words)
         if confidence < _GUESSWORK:
@@ -128,16 +127,16 @@ def listen(
         rate = _TOKENS_PER_SECOND if language == ENGLISH else _FOREIGN_TOKENS_PER_SECOND
         transcript = whisper.transcribe(sound, language, _SPARE_TOKENS + int(seconds * rate))
         log.debug("Heard in a %d s window: %r", window_s, transcript.text)
-        if invention.is_noise(transcript):
+        if hallucination.is_noise(transcript):
             break
-        if invention.runs_away(transcript, seconds):
+        if hallucination.runs_away(transcript, seconds):
             continue
         usable = replace(transcript, may_be_translated=odds[language] < max(odds.values()))
-        if not invention.repeats(transcript) and not _is_sparse(transcript, seconds):
+        if not hallucination.repeats(transcript) and not _is_sparse(transcript, seconds):
             break
     return usable
 
 
 def _is_sparse(transcript: Transcript, seconds: float) -> bool:
-    rate = invention.words_per_second(transcript, seconds)
+    rate = hallucination.words_per_second(transcript, seconds)
     return seconds > _SPARSE_AFTER_SECONDS and rate < _SPARSE_WORDS_PER_SECOND

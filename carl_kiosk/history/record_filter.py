@@ -35,7 +35,7 @@ class _Heard:
     facts: tuple[int, ...] = ()
 
 
-class Clerk:
+class RecordFilter:
     def __init__(self, keep: Keep, mode: str, carl_name: str) -> None:
         self._keep = keep
         self._mode = mode

@@ -27,7 +27,7 @@ from carl_kiosk.history.database import Damaged
 from carl_kiosk.history.entries import Entry
 from carl_kiosk.history.erasure import Erasure
 from carl_kiosk.history.moment import Moment
-from carl_kiosk.history.record_filter import Clerk
+from carl_kiosk.history.record_filter import RecordFilter
 from carl_kiosk.history.store import History
 from carl_kiosk.history.watch import DeletionWatch
 
@@ -50,7 +50,7 @@ class _Brief:
     settings: Settings
     post: Callable[[Event], None]
     history: History
-    clerk: Clerk
+    record_filter: RecordFilter
 
 
 class Recorder:
@@ -84,7 +84,7 @@ class Recorder:
         if isinstance(command, ReportFault) and command.text == self._trouble:
             return
         now = Moment.now()
-        entry = self._latest.clerk.enter(command, latency_s, now)
+        entry = self._latest.record_filter.enter(command, latency_s, now)
         with self._changed:
             if entry:
                 self._waiting.append(entry)
@@ -209,5 +209,5 @@ def _begin(settings: Settings, post: Callable[[Event], None]) -> _Brief:
     if history_host(settings) and kept(settings) is not Keep.NOTHING:
         post(Sending(_PART, Leaving.TEXT))
     name = settings.history.device_name or socket.gethostname()
-    clerk = Clerk(kept(settings), settings.carl.mode, name)
-    return _Brief(settings, post, History.open(settings), clerk)
+    record_filter = RecordFilter(kept(settings), settings.carl.mode, name)
+    return _Brief(settings, post, History.open(settings), record_filter)

@@ -25,7 +25,7 @@ _CONVERT_TIMEOUT_S = 30 * 60
 _LOCK_TIMEOUT_S = 3 * 60 * 60
 
 
-class Shelf:
+class ModelCache:
     """Models are built on first use, from huggingface.co or from the owner's `source` folder."""
 
     def __init__(

@@ -16,13 +16,13 @@ from carl_kiosk.net.language_model import LanguageModel
 from carl_kiosk.providers.budget import Budget
 from carl_kiosk.providers.gemini.account import Account
 from carl_kiosk.providers.gemini.billing import RememberedTier, TalkMeter
-from carl_kiosk.providers.gemini.model_fallback import Lineup
+from carl_kiosk.providers.gemini.model_fallback import ModelFallback
 from carl_kiosk.providers.gemini.prices import BudgetMeter
 from carl_kiosk.providers.local.engines import LocalEngines
 from carl_kiosk.spot import Spotter
 
 if TYPE_CHECKING:
-    from carl_kiosk.modes.debate.agent_pool import Panel
+    from carl_kiosk.modes.debate.agent_pool import AgentPool
     from carl_kiosk.modes.debate.rater import Judge
 
 #: On the dear side for a fast model, so that the cap comes early rather than late.
@@ -72,11 +72,11 @@ class CloudEngines:
         research = Research(local.sources(), local.reranker(), local.exact_steps())
         return ModelChecker(self._without_search, self._prompts, engine, research)
 
-    def judge(self, panel: "Panel") -> "Judge":
+    def judge(self, agent_pool: "AgentPool") -> "Judge":
         from carl_kiosk.modes.debate.llm_judge import ModelJudge
 
         engine = self._settings.engine("check")
-        return ModelJudge(self._without_search, self._prompts, engine, panel)
+        return ModelJudge(self._without_search, self._prompts, engine, agent_pool)
 
     def prompter(self, persona: Callable[[], str], search: Search) -> Checker:
         from carl_kiosk.modes.assist.llm_prompter import ModelPrompter
@@ -100,8 +100,10 @@ class CloudEngines:
     def _gemini_hearer(self) -> Hearer:
         from carl_kiosk.providers.gemini.hearer import GeminiHearer
 
-        lineup = Lineup(self._settings.gemini.hear_models)
-        return GeminiHearer(self._account("hear"), lineup, languages=self._settings.carl.languages)
+        fallback = ModelFallback(self._settings.gemini.hear_models)
+        return GeminiHearer(
+            self._account("hear"), fallback, languages=self._settings.carl.languages
+        )
 
     def _deepgram_hearer(self) -> Hearer:
         from carl_kiosk.providers.deepgram import account
@@ -132,13 +134,13 @@ class CloudEngines:
 
         from carl_kiosk.providers.gemini.rest import CHECKING, GeminiModel
 
-        lineup = Lineup(self._settings.gemini.check_models)
-        return GeminiModel(self._account("check"), lineup, tools=False, limits=CHECKING)
+        fallback = ModelFallback(self._settings.gemini.check_models)
+        return GeminiModel(self._account("check"), fallback, tools=False, limits=CHECKING)
 
     def _gemini(self, stage: str, models: tuple[str, ...], *, tools: bool) -> LanguageModel:
         from carl_kiosk.providers.gemini.rest import GeminiModel
 
-        return GeminiModel(self._account(stage), Lineup(models), tools=tools)
+        return GeminiModel(self._account(stage), ModelFallback(models), tools=tools)
 
     def _openai(self) -> LanguageModel:
         from carl_kiosk.providers.openai.chat import OpenAIModel, Tariff

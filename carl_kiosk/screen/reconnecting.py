@@ -26,7 +26,7 @@ _UNPLUGGED = "No screen is connected."
 _NO_DRIVER = "The graphics driver has not loaded."
 
 
-class PatientScreen:
+class ReconnectingScreen:
     """Holds a window whenever one can be had. `open_window` raises Fault when none can."""
 
     def __init__(

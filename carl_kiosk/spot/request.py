@@ -24,9 +24,9 @@ def warm_up() -> None:
 
 def take_apart(question: str, answer: str) -> Claim:
     """A debater's claim in its parts. It too runs on the main thread."""
-    from carl_kiosk.modes.debate import claim_parts as anatomy
+    from carl_kiosk.modes.debate import claim_parts
 
-    return anatomy.take_apart(question, answer)
+    return claim_parts.take_apart(question, answer)
 
 
 def interpret(talk: Talk) -> Spot:

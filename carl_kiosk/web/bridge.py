@@ -9,7 +9,7 @@ from carl_kiosk.core.events import Event
 from carl_kiosk.core.scene import Scene
 
 if TYPE_CHECKING:
-    from carl_kiosk.modes.debate.agent_pool import Panel
+    from carl_kiosk.modes.debate.agent_pool import AgentPool
 
 
 class Bridge:
@@ -22,7 +22,7 @@ class Bridge:
         #: Gives the sentence for what is wrong with whatever Carl listens to, if anything is.
         self.input_trouble: Callable[[], str | None] | None = None
         #: Gives the agents of a debate, loading them if it must. Raises Fault.
-        self.panel: Callable[[], Panel] | None = None
+        self.agent_pool: Callable[[], AgentPool] | None = None
 
     def post(self, event: Event) -> None:
         self.inbox.post(event)

@@ -5,7 +5,7 @@ import pytest
 from gpiozero import Device
 from gpiozero.pins.mock import MockFactory
 
-from carl_kiosk.appliance.button import BOUNCE_SECONDS, Button, PatientButton, header_chip
+from carl_kiosk.appliance.button import BOUNCE_SECONDS, Button, ReconnectingButton, header_chip
 from carl_kiosk.core.commands import StartListening
 from carl_kiosk.core.errors import Fault
 from carl_kiosk.core.events import ButtonDown, ButtonUp, Indicating
@@ -68,8 +68,8 @@ def test_pins_that_come_late_are_missed_and_then_taken_up(monkeypatch, pins):
     monkeypatch.setattr(Device, "pin_factory", pins)
     events = []
     squatter = Button(17, None, events.append)
-    assert PatientButton(17, 27, events.append, expected=False).trouble() is None
-    button = PatientButton(17, 27, events.append, expected=True)
+    assert ReconnectingButton(17, 27, events.append, expected=False).trouble() is None
+    button = ReconnectingButton(17, 27, events.append, expected=True)
     assert button.trouble().startswith("The button is not working")
     button.obey(StartListening())
     squatter.close()

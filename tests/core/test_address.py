@@ -3,21 +3,21 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from carl_kiosk.core.table.address import addressed
-from carl_kiosk.core.table.voice_commands import Wish
+from carl_kiosk.core.table.voice_commands import VoiceCommand
 
 
 @pytest.mark.parametrize(
     ("text", "name", "wish", "words"),
     [
-        ("Hey Karl, how far is the Moon?", "Carl", Wish.ASK, "how far is the Moon?"),
-        ("Oh, I forget. Carl what's a quark", "Carl", Wish.ASK, "what's a quark"),
-        ("So how old is the Earth, Carl?", "Carl", Wish.ASK, "how old is the Earth?"),
-        ("Carl, ¿es verdad?", "Carl", Wish.VERIFY, "¿es verdad?"),
-        ("Carl, 東京の人口は？", "Carl", Wish.ASK, "東京の人口は？"),
-        ("Carl, could you say that again please", "Carl", Wish.AGAIN, None),
-        ("Carl?", "Carl", Wish.ATTENTION, ""),
-        ("Filip, again.", "Philip", Wish.AGAIN, None),
-        ("Mr Know All, who was Bach?", "Mr Know-All", Wish.ASK, "who was Bach?"),
+        ("Hey Karl, how far is the Moon?", "Carl", VoiceCommand.ASK, "how far is the Moon?"),
+        ("Oh, I forget. Carl what's a quark", "Carl", VoiceCommand.ASK, "what's a quark"),
+        ("So how old is the Earth, Carl?", "Carl", VoiceCommand.ASK, "how old is the Earth?"),
+        ("Carl, ¿es verdad?", "Carl", VoiceCommand.VERIFY, "¿es verdad?"),
+        ("Carl, 東京の人口は？", "Carl", VoiceCommand.ASK, "東京の人口は？"),
+        ("Carl, could you say that again please", "Carl", VoiceCommand.AGAIN, None),
+        ("Carl?", "Carl", VoiceCommand.ATTENTION, ""),
+        ("Filip, again.", "Philip", VoiceCommand.AGAIN, None),
+        ("Mr Know All, who was Bach?", "Mr Know-All", VoiceCommand.ASK, "who was Bach?"),
     ],
 )
 def test_requests(text, name, wish, words):

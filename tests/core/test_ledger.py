@@ -1,7 +1,7 @@
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
-from carl_kiosk.core.counters import Numbers
+from carl_kiosk.core.counters import Counters
 from carl_kiosk.core.facts import Spot
 from carl_kiosk.core.ledger import Ledger
 from carl_kiosk.core.policy import Limits
@@ -16,7 +16,7 @@ def spot(question, answer=None, amends=None, **heard):
 
 
 def ledger_of(*questions):
-    ledger = Ledger(TablePolicy(LIMITS), Numbers())
+    ledger = Ledger(TablePolicy(LIMITS), Counters())
     for question in questions:
         ledger.note(spot(question), 0)
     return ledger

@@ -8,7 +8,7 @@ from carl_kiosk.config import paths
 from carl_kiosk.core.errors import Fault
 from carl_kiosk.hear.hallucination import without_sounds
 from carl_kiosk.hear.local import LocalHearer, listen
-from carl_kiosk.models.cache import Shelf
+from carl_kiosk.models.cache import ModelCache
 from carl_kiosk.models.catalog import whisper
 from carl_kiosk.models.whisper import Step, Transcript
 from tests.rigs.voice import speak
@@ -21,7 +21,7 @@ SENTENCE = "The river is longer than you would think."
 
 @pytest.fixture(scope="module")
 def hearer():
-    return LocalHearer(Shelf(paths.cache_dir() / "models").path(whisper("base")), threads=1)
+    return LocalHearer(ModelCache(paths.cache_dir() / "models").path(whisper("base")), threads=1)
 
 
 def hiss(seconds):
@@ -47,7 +47,7 @@ def test_spanish_is_not_made_into_english(hearer):
 
 
 def test_each_of_the_tables_languages_is_heard_as_itself():
-    path = Shelf(paths.cache_dir() / "models").path(whisper("base"))
+    path = ModelCache(paths.cache_dir() / "models").path(whisper("base"))
     hearer = LocalHearer(path, threads=1, languages=["en", "es"])
     (spanish,) = hear(hearer, speak("El agua del mar tiene mucha sal.", "es"))
     (english,) = hear(hearer, speak("The capital of Australia is Sydney."))

@@ -10,8 +10,7 @@ from carl_kiosk.config.settings import Settings
 from carl_kiosk.core.errors import Broken, Fault
 from carl_kiosk.knowledge import Query
 from carl_kiosk.knowledge.almanac import Almanac, Kind
-from carl_kiosk.knowledge.starter import integrity as tenancy
-from carl_kiosk.knowledge.starter import stamp
+from carl_kiosk.knowledge.starter import integrity, stamp
 from carl_kiosk.knowledge.starter.install import starter_knowledge
 from carl_kiosk.knowledge.store import Store
 from carl_kiosk.providers.local.engines import LocalEngines
@@ -77,7 +76,7 @@ def test_damage_in_mid_use_asks_for_a_restart(copy, damage):
 
 def test_a_failure_over_a_whole_file_asks_for_no_restart(copy):
     with pytest.raises(Fault, match="cannot be read"):
-        tenancy.WatchedEvidence(copy, Store(copy.parent / "other")).search(Query(("Mars",), ()))
+        integrity.VerifiedEvidence(copy, Store(copy.parent / "other")).search(Query(("Mars",), ()))
     assert stamp.is_whole(copy)
 
 
@@ -87,8 +86,8 @@ def test_other_releases_files_go_unless_in_use_or_the_newest(tmp_path):
         path.touch()
         os.utime(path, (age, age))
     used, _, last, current = paths
-    tenancy.hold(used)
-    tenancy.remove_stale(current)
+    integrity.hold(used)
+    integrity.remove_stale(current)
     assert set(tmp_path.iterdir()) == {used, last, current}
 
 

@@ -15,7 +15,7 @@ import pytest
 from tokenizers import Tokenizer, models, pre_tokenizers
 
 from carl_kiosk.core.errors import Fault, Mistake
-from carl_kiosk.models.cache import Shelf
+from carl_kiosk.models.cache import ModelCache
 from carl_kiosk.models.catalog import RERANKER, Model, whisper
 from carl_kiosk.models.reranker import Reranker
 
@@ -117,8 +117,8 @@ def works(path):
 
 def start_set_up(folder, **options):
     code = (
-        "from pathlib import Path; from carl_kiosk.models.cache import Model, Shelf;"
-        f"Shelf(Path({str(folder)!r})).path({TOY!r})"
+        "from pathlib import Path; from carl_kiosk.models.cache import Model, ModelCache;"
+        f"ModelCache(Path({str(folder)!r})).path({TOY!r})"
     )
     return subprocess.Popen([sys.executable, "-c", code], **options)
 
@@ -136,11 +136,11 @@ def leave_part(folder, content):
 
 def test_builds_once_and_keeps_only_the_converted_model(hub, tmp_path, capfd):
     said = []
-    shelf = Shelf(tmp_path, say=said.append)
-    assert not shelf.has(TOY)
+    model_cache = ModelCache(tmp_path, say=said.append)
+    assert not model_cache.has(TOY)
     with ThreadPoolExecutor(3) as pool:
-        (path,) = set(pool.map(shelf.path, [TOY] * 3))
-    assert shelf.has(TOY)
+        (path,) = set(pool.map(model_cache.path, [TOY] * 3))
+    assert model_cache.has(TOY)
     assert works(path)
     assert len(hub.served) == len(TOY.files)
     assert said.count("Converting toy.") == 1
@@ -158,8 +158,8 @@ def test_a_killed_download_carries_on_where_it_stopped(hub, tmp_path):
         set_up.kill()
     hub.flowing.set()
     hub.served.clear()
-    assert not Shelf(tmp_path).has(TOY)
-    assert works(Shelf(tmp_path).path(TOY))
+    assert not ModelCache(tmp_path).has(TOY)
+    assert works(ModelCache(tmp_path).path(TOY))
     ((name, start),) = hub.served
     assert name == "model.safetensors"
     assert start > 400_000
@@ -167,14 +167,14 @@ def test_a_killed_download_carries_on_where_it_stopped(hub, tmp_path):
 
 def test_a_damaged_part_is_fetched_afresh(hub, tmp_path):
     leave_part(tmp_path, bytes(300_000))
-    assert works(Shelf(tmp_path).path(TOY))
+    assert works(ModelCache(tmp_path).path(TOY))
     assert hub.served[-1] == ("model.safetensors", 0)
 
 
 def test_a_hub_that_ignores_ranges(hub, files, tmp_path):
     hub.ranges = False
     leave_part(tmp_path, files["model.safetensors"][:300_000])
-    assert works(Shelf(tmp_path).path(TOY))
+    assert works(ModelCache(tmp_path).path(TOY))
     assert len(hub.served) == len(TOY.files)
 
 
@@ -200,84 +200,88 @@ def test_a_hub_that_ignores_ranges(hub, files, tmp_path):
     ],
 )
 def test_a_damaged_model_is_rebuilt(source, tmp_path, damage):
-    shelf = Shelf(tmp_path, source=source)
-    damage(shelf.path(TOY))
-    assert not shelf.has(TOY)
-    assert works(shelf.path(TOY))
+    model_cache = ModelCache(tmp_path, source=source)
+    damage(model_cache.path(TOY))
+    assert not model_cache.has(TOY)
+    assert works(model_cache.path(TOY))
 
 
 def test_a_damaged_model_has_its_sentence_until_the_hub_is_back(hub, files, tmp_path):
     said = []
-    shelf = Shelf(tmp_path, say=said.append)
-    flip_a_bit(shelf.path(TOY))
+    model_cache = ModelCache(tmp_path, say=said.append)
+    flip_a_bit(model_cache.path(TOY))
     hub.files = {}
     with pytest.raises(Fault, match=r"toy is damaged\. Could not download"):
-        shelf.path(TOY)
+        model_cache.path(TOY)
     with pytest.raises(Fault, match="toy is damaged: run"):
-        Shelf(tmp_path, offline=True).path(TOY)
+        ModelCache(tmp_path, offline=True).path(TOY)
     hub.files = files
-    assert works(shelf.path(TOY))
+    assert works(model_cache.path(TOY))
     assert "The model toy is damaged, so Carl is fetching it again." in said
 
 
 def test_a_whole_model_loads_without_a_write(source, tmp_path):
-    Shelf(tmp_path, source=source).path(TOY)
+    ModelCache(tmp_path, source=source).path(TOY)
     (tmp_path / ".lock").unlink()
     before = {path: path.stat().st_mtime_ns for path in tmp_path.rglob("*")}
-    assert works(Shelf(tmp_path).path(TOY))
+    assert works(ModelCache(tmp_path).path(TOY))
     assert {path: path.stat().st_mtime_ns for path in tmp_path.rglob("*")} == before
 
 
 @pytest.mark.parametrize("syncs", [0, 3, 6, 7])
 def test_a_kill_at_any_flush_of_a_repair_corrupts_nothing(source, tmp_path, syncs):
-    shelf = Shelf(tmp_path, source=source)
+    model_cache = ModelCache(tmp_path, source=source)
     (tmp_path / "toy").mkdir()
     code = (
-        "import os; from pathlib import Path; from carl_kiosk.models.cache import Model, Shelf;"
+        "import os; from pathlib import Path;"
+        "from carl_kiosk.models.cache import Model, ModelCache;"
         f"left = [0] * {syncs};"
         "os.fsync = lambda _: left.pop() if left else os.kill(os.getpid(), 9);"
-        f"Shelf(Path({str(tmp_path)!r}), source=Path({str(source)!r})).path({TOY!r})"
+        f"ModelCache(Path({str(tmp_path)!r}), source=Path({str(source)!r})).path({TOY!r})"
     )
     assert subprocess.run([sys.executable, "-c", code]).returncode == -9
-    assert works(shelf.path(TOY))
+    assert works(model_cache.path(TOY))
     assert {entry.name for entry in tmp_path.iterdir()} == {"toy", ".lock"}
 
 
 def test_offline_asks_nobody(hub, source, tmp_path):
     with pytest.raises(Mistake, match="carl setup"):
-        Shelf(tmp_path, offline=True).path(TOY)
-    built = Shelf(tmp_path, source=source, offline=True).path(TOY)
-    assert Shelf(tmp_path, offline=True).path(TOY) == built
+        ModelCache(tmp_path, offline=True).path(TOY)
+    built = ModelCache(tmp_path, source=source, offline=True).path(TOY)
+    assert ModelCache(tmp_path, offline=True).path(TOY) == built
     assert hub.served == []
     assert (source / TOY.repo / "model.safetensors").exists()
 
 
 def test_a_source_with_a_bad_or_missing_file(source, tmp_path):
-    shelf, weights = Shelf(tmp_path, source=source), source / TOY.repo / "model.safetensors"
+    model_cache, weights = (
+        ModelCache(tmp_path, source=source),
+        source / TOY.repo / "model.safetensors",
+    )
     weights.write_bytes(weights.read_bytes()[:100_000])
     with pytest.raises(Mistake, match="not a whole someone/toy"):
-        shelf.path(TOY)
+        model_cache.path(TOY)
     weights.unlink()
     with pytest.raises(Mistake, match="must hold"):
-        shelf.path(TOY)
+        model_cache.path(TOY)
     assert [entry.name for entry in tmp_path.iterdir()] == [".lock"]
 
 
 def test_a_hub_that_refuses_or_is_gone(hub, tmp_path):
     del hub.files["model.safetensors"]
     with pytest.raises(Fault, match="answered 404"):
-        Shelf(tmp_path).path(TOY)
+        ModelCache(tmp_path).path(TOY)
     hub.shutdown()
     hub.server_close()
     with pytest.raises(Fault, match="check the network"):
-        Shelf(tmp_path).path(TOY)
+        ModelCache(tmp_path).path(TOY)
 
 
 def test_a_download_that_would_fill_the_card_is_not_begun(hub, tmp_path, monkeypatch):
     nearly_full = shutil.disk_usage(tmp_path)._replace(free=20 << 20)
     monkeypatch.setattr(shutil, "disk_usage", lambda _: nearly_full)
     with pytest.raises(Fault, match="the disk is full"):
-        Shelf(tmp_path).path(TOY)
+        ModelCache(tmp_path).path(TOY)
     assert not list(tmp_path.rglob("*.part"))
 
 
@@ -291,8 +295,8 @@ def test_a_failed_write_in_conversion_keeps_the_download(hub, files, tmp_path):
 
     with start_set_up(tmp_path, preexec_fn=limit, stderr=subprocess.PIPE, text=True) as set_up:
         assert f"Fault: Could not put toy in {tmp_path}: file too large." in set_up.stderr.read()
-    assert not Shelf(tmp_path).has(TOY)
-    assert works(Shelf(tmp_path).path(TOY))
+    assert not ModelCache(tmp_path).has(TOY)
+    assert works(ModelCache(tmp_path).path(TOY))
     assert hub.served == []
 
 
@@ -308,12 +312,12 @@ def test_an_unknown_size():
 
 
 def test_a_retired_model_is_removed_and_the_owners_files_are_not(source, tmp_path):
-    shelf = Shelf(tmp_path, source=source)
-    shelf.path(TOY)
+    model_cache = ModelCache(tmp_path, source=source)
+    model_cache.path(TOY)
     shutil.copytree(source / TOY.repo, tmp_path / "originals")
     shutil.copytree(tmp_path / "toy", tmp_path / "backup")
 
-    shelf.keep_only([TOY])
-    assert shelf.has(TOY)
-    shelf.keep_only([RERANKER])
+    model_cache.keep_only([TOY])
+    assert model_cache.has(TOY)
+    model_cache.keep_only([RERANKER])
     assert sorted(path.name for path in tmp_path.iterdir()) == [".lock", "backup", "originals"]

@@ -4,7 +4,7 @@ import pytest
 
 from carl_kiosk.config import paths
 from carl_kiosk.core.errors import Fault
-from carl_kiosk.models.cache import Shelf
+from carl_kiosk.models.cache import ModelCache
 from carl_kiosk.models.catalog import READER, RERANKER
 from carl_kiosk.models.reader import Reader
 from carl_kiosk.models.reranker import Reranker
@@ -18,12 +18,12 @@ ANSWER = "Mars has two small moons, Phobos and Deimos."
 
 @pytest.fixture(scope="module")
 def reranker():
-    return Reranker(Shelf(paths.cache_dir() / "models").path(RERANKER), threads=1)
+    return Reranker(ModelCache(paths.cache_dir() / "models").path(RERANKER), threads=1)
 
 
 @pytest.fixture(scope="module")
 def reader():
-    return Reader(Shelf(paths.cache_dir() / "models").path(READER), threads=1)
+    return Reader(ModelCache(paths.cache_dir() / "models").path(READER), threads=1)
 
 
 def test_scores_keep_the_order_of_the_passages(reranker):

@@ -8,7 +8,7 @@ from carl_kiosk.net.retry import Backoff
 from carl_kiosk.providers.failover import Failover, Standby
 
 
-class Stage:
+class Banners:
     """A service that fails as told, and a clock that moves only when someone waits."""
 
     def __init__(self, *, auto, patience_seconds=1.0):
@@ -52,13 +52,13 @@ def outages(cause, count=100, retry_seconds=None):
 
 
 def test_a_blip_is_tried_again_without_a_word():
-    stage = Stage(auto=True)
+    stage = Banners(auto=True)
     stage.failures = outages(Cause.BUSY, 1)
     assert (stage.run(), stage.faults) == (["cloud"], [])
 
 
 def test_auto_hands_the_work_to_local_within_a_second_and_returns_when_the_service_does():
-    stage = Stage(auto=True)
+    stage = Banners(auto=True)
     stage.failures = outages(Cause.NETWORK)
     assert stage.run() == ["local"]
     assert stage.now <= 1
@@ -71,7 +71,7 @@ def test_auto_hands_the_work_to_local_within_a_second_and_returns_when_the_servi
 
 
 def test_the_service_is_left_alone_for_as_long_as_it_asks():
-    stage = Stage(auto=True)
+    stage = Banners(auto=True)
     stage.failures = outages(Cause.MINUTE_QUOTA, 1, retry_seconds=34)
     assert stage.run() == ["local"]
     stage.wait(30)
@@ -81,7 +81,7 @@ def test_the_service_is_left_alone_for_as_long_as_it_asks():
 
 
 def test_a_service_that_is_slow_to_fail_does_not_delay_every_utterance():
-    stage = Stage(auto=True)
+    stage = Banners(auto=True)
     stage.failures, stage.seconds_to_fail = outages(Cause.BUSY), 5
     for _ in range(4):
         assert stage.run() == ["local"]
@@ -90,7 +90,7 @@ def test_a_service_that_is_slow_to_fail_does_not_delay_every_utterance():
 
 
 def test_a_named_engine_is_waited_for_and_never_replaced():
-    stage = Stage(auto=False, patience_seconds=20)
+    stage = Banners(auto=False, patience_seconds=20)
     stage.failures = outages(Cause.NETWORK, 6)
     assert stage.run() == ["cloud"]
     assert stage.faults[0].impact is Impact.BLOCKING
@@ -102,7 +102,7 @@ def test_a_named_engine_is_waited_for_and_never_replaced():
 
 
 def test_cancelled_work_is_not_sent():
-    stage = Stage(auto=True)
+    stage = Banners(auto=True)
     stage.cancelled = True
     assert (stage.run(), stage.tries) == ([], 0)
 

@@ -10,7 +10,7 @@ from carl_kiosk.core.facts import Fact, Spot
 from carl_kiosk.core.ratings import Alignment, Exhibit
 from carl_kiosk.core.talk import Utterance
 from carl_kiosk.knowledge.online.fetch import Network
-from carl_kiosk.modes.debate.agent_pool import Panel
+from carl_kiosk.modes.debate.agent_pool import AgentPool
 from carl_kiosk.modes.debate.agents import Item, Tool
 
 TODAY = date(2026, 12, 1)
@@ -21,9 +21,9 @@ def item(snippet, side="neutral", score=0.9, publisher="A book", as_of="2026-10"
     return Item(Exhibit(publisher, url, as_of, snippet, Alignment(side), score), finding)
 
 
-def panel(corpus=None, web=None, context=None):
+def agent_pool(corpus=None, web=None, context=None):
     agents = {Tool.CORPUS: corpus, Tool.WEB: web, Tool.CONTEXT: context}
-    return Panel({tool: [agent] for tool, agent in agents.items() if agent}, lambda: TODAY)
+    return AgentPool({tool: [agent] for tool, agent in agents.items() if agent}, lambda: TODAY)
 
 
 def check(checker, sentence, progress=None):

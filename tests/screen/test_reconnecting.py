@@ -14,7 +14,7 @@ from carl_kiosk.core.events import Pressed
 from carl_kiosk.core.scene import Scene, State
 from carl_kiosk.screen.drm import Connector
 from carl_kiosk.screen.look import GREEN
-from carl_kiosk.screen.reconnecting import POLL_SECONDS, RETRY_SECONDS, PatientScreen
+from carl_kiosk.screen.reconnecting import POLL_SECONDS, RETRY_SECONDS, ReconnectingScreen
 from carl_kiosk.screen.window import Window
 from tests.screen.samples import MARS
 
@@ -28,7 +28,7 @@ class Pi:
         self.driver = "dummy"
         self.cards_tried = []
         self.now = 0.0
-        self.screen = PatientScreen(self._open, lambda: self.connectors)
+        self.screen = ReconnectingScreen(self._open, lambda: self.connectors)
 
     def _open(self):
         self.cards_tried.append(os.environ.get("SDL_KMSDRM_DEVICE_INDEX"))

@@ -21,7 +21,7 @@ class Watch:
     seconds: float | None = None
 
 
-class Lookout:
+class HealthMonitor:
     def __init__(self, watches: Sequence[Watch], inbox: Inbox) -> None:
         self._watches = watches
         self._inbox = inbox

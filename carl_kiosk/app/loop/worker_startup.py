@@ -22,10 +22,10 @@ class Worker(Protocol):
     def close(self) -> None: ...
 
 
-class Crew:
+class WorkerStartup:
     def __init__(
         self,
-        hire: Callable[[], Sequence[Worker] | None],
+        start_workers: Callable[[], Sequence[Worker] | None],
         inbox: Inbox,
         *,
         endures: tuple[type[Exception], ...],
@@ -34,7 +34,7 @@ class Crew:
 
         `hire` gives None if it finds the settings out of date.
         """
-        self._hire = hire
+        self._start_workers = start_workers
         self._inbox = inbox
         self._endures = endures
         self._workers: Sequence[Worker] = ()
@@ -54,7 +54,7 @@ class Crew:
         make_room()
         while not self._closed.is_set():
             try:
-                workers = self._hire()
+                workers = self._start_workers()
             except self._endures as fault:
                 self._inbox.post(Faulted("engines", str(fault), Impact.BLOCKING))
                 self._closed.wait(_RETRY_SECONDS)

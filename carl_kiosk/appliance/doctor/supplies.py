@@ -23,7 +23,7 @@ def examine_models(settings: Settings, *, thorough: bool) -> Iterator[Finding]:
         catalog.ENTAILER: check in ("auto", "local"),
     }
     for model, needed in needs.items():
-        condition = local.shelf.condition(model, thorough=thorough)
+        condition = local.model_cache.condition(model, thorough=thorough)
         yield _finding("models", model.name, condition, needed, "Run `carl setup` while online.")
 
 
@@ -44,7 +44,9 @@ def is_stocked(settings: Settings) -> bool:
     """Whether the local engines would start without fetching or building anything."""
     local = LocalEngines(settings, lambda _: None)
     models = (local.whisper, catalog.RERANKER, catalog.READER, catalog.ENTAILER)
-    return all(map(local.shelf.has, models)) and stamp.is_whole(stamp.path_in(settings.cache_dir))
+    return all(map(local.model_cache.has, models)) and stamp.is_whole(
+        stamp.path_in(settings.cache_dir)
+    )
 
 
 def _finding(part: str, name: str, condition: Condition, needed: bool, mend: str) -> Finding:

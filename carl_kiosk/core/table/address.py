@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from itertools import islice
 
 from carl_kiosk.core.table.names import Mention, mentions
-from carl_kiosk.core.table.voice_commands import Wish, wish_in
+from carl_kiosk.core.table.voice_commands import VoiceCommand, wish_in
 
 
 @dataclass(frozen=True, slots=True)
 class Request:
-    wish: Wish
+    wish: VoiceCommand
     #: The utterance without the name.
     words: str
     #: False if the name was only like Carl's, or the words may be about its namesake.
@@ -21,7 +21,7 @@ class Request:
 
 MOST_MENTIONS = 8
 #: These are obeyed wherever the name stands, and whatever is said next.
-_ORDERS = (Wish.VERIFY, Wish.ANSWER, Wish.AGAIN)
+_ORDERS = (VoiceCommand.VERIFY, VoiceCommand.ANSWER, VoiceCommand.AGAIN)
 _SENTENCE_BREAK = re.compile(r"(?<=[.!?])\s+")
 
 _CALL = r"hey|hi|hiya|hello|ok|okay|oi|oye|yo|um+|uh+|erm?|excuse me"
@@ -88,7 +88,9 @@ def addressed(text: str, name: str) -> Request | None:
     found = islice(mentions(text, name), MOST_MENTIONS)
     requests = filter(None, (_closed(each) or _opened(each) for each in found))
     # Of "Carl! Carl, what's a quark?", the second.
-    return max(requests, key=lambda r: (r.wish is not Wish.ATTENTION, r.is_sure), default=None)
+    return max(
+        requests, key=lambda r: (r.wish is not VoiceCommand.ATTENTION, r.is_sure), default=None
+    )
 
 
 def is_spoken_to(mention: Mention) -> bool:
@@ -122,22 +124,22 @@ def _opened(mention: Mention) -> Request | None:
         if not _is_order(mention, wish, first, lead):
             return None
         return Request(wish, first, is_sure=True, preamble=lead or "".join(sentences[-1:]))
-    if (wish := wish_in(words)) is Wish.ATTENTION:
+    if (wish := wish_in(words)) is VoiceCommand.ATTENTION:
         # "Who's driving?" "Carl." may be an answer, and no call.
         is_call = mention.is_exact and _CALLING.fullmatch(mention.before)
         return Request(wish, "", bool(mention.before) or mention.mark != ".") if is_call else None
-    if wish is not Wish.ASK:
+    if wish is not VoiceCommand.ASK:
         return Request(wish, words, is_sure=True) if mention.is_exact and not lead else None
     return _asked_midway(words, mention, lead) if lead else _asked(words, mention)
 
 
-def _is_order(mention: Mention, wish: Wish, words: str, lead: str) -> bool:
+def _is_order(mention: Mention, wish: VoiceCommand, words: str, lead: str) -> bool:
     if mention.is_exact:
         # "I saw Carl again", "I bumped into Carl, you know".
-        return not lead or lead.endswith(",") or (wish is Wish.VERIFY and " " in words)
-    if wish is Wish.AGAIN and not mention.mark:
+        return not lead or lead.endswith(",") or (wish is VoiceCommand.VERIFY and " " in words)
+    if wish is VoiceCommand.AGAIN and not mention.mark:
         return False
-    return wish is not Wish.ANSWER and not _EVERYDAY.fullmatch(words)
+    return wish is not VoiceCommand.ANSWER and not _EVERYDAY.fullmatch(words)
 
 
 def _asked(words: str, mention: Mention) -> Request | None:
@@ -145,41 +147,41 @@ def _asked(words: str, mention: Mention) -> Request | None:
     if _ASIDE.match(words) and not asks:
         return None
     if _TO_SOMEONE.match(words) or (mark and (asks or mark[0] in ",:")):
-        return Request(Wish.ASK, words, is_sure=mention.is_exact)
+        return Request(VoiceCommand.ASK, words, is_sure=mention.is_exact)
     # "Carl is the sun a star" or "Carl is the best": the spotter can tell.
     may_ask = _CLIPPED.match(words) or (len(words.split()) > 3 and is_impersonal(f"{words}?"))
     if mention.is_exact and not mark and may_ask:
-        return Request(Wish.ASK, words, is_sure=False)
+        return Request(VoiceCommand.ASK, words, is_sure=False)
     return None
 
 
 def _asked_midway(words: str, mention: Mention, lead: str) -> Request | None:
     is_set_off = lead.endswith(",") and bool(mention.mark)
     if is_set_off and (_WH_QUESTION.match(words) or _YES_OR_NO.match(words)):
-        return Request(Wish.ASK, words, is_sure=words.endswith("?") or is_impersonal(words))
-    return Request(Wish.ASK, words, is_sure=False) if is_impersonal(words) else None
+        return Request(VoiceCommand.ASK, words, is_sure=words.endswith("?") or is_impersonal(words))
+    return Request(VoiceCommand.ASK, words, is_sure=False) if is_impersonal(words) else None
 
 
 def _closed(mention: Mention) -> Request | None:
     """The request comes first, and the name after it."""
-    ends = wish_in(mention.after) in (Wish.ATTENTION, Wish.ANSWER)
+    ends = wish_in(mention.after) in (VoiceCommand.ATTENTION, VoiceCommand.ANSWER)
     if not (ends and mention.is_exact) or _CALLING.fullmatch(mention.before):
         return None
     *earlier, sentence = _SENTENCE_BREAK.split(mention.before)
     is_set_off = sentence.endswith((",", "?"))
-    if (wish := wish_in(sentence)) is Wish.ASK:
+    if (wish := wish_in(sentence)) is VoiceCommand.ASK:
         sentence = _LEAD_IN.sub("", sentence)
         wish = wish_in(sentence)
     words = sentence.rstrip(",? ")
-    if wish is Wish.ASK:
+    if wish is VoiceCommand.ASK:
         return _asked_first(words, mention, is_set_off=is_set_off)
     # "Check Carl" and "You know Carl" are about somebody.
     is_plain = (
         is_set_off
-        or wish in (Wish.THANKS, Wish.VERIFY)
+        or wish in (VoiceCommand.THANKS, VoiceCommand.VERIFY)
         or words.lower().endswith((" that", " again"))
     )
-    if wish is Wish.ATTENTION or not is_plain or sentence.endswith((".", "!")):
+    if wish is VoiceCommand.ATTENTION or not is_plain or sentence.endswith((".", "!")):
         return None
     return Request(wish, words, is_sure=True, preamble="".join(earlier[-1:]))
 
@@ -189,9 +191,9 @@ def _asked_first(words: str, mention: Mention, *, is_set_off: bool) -> Request |
     if mention.before.endswith("?"):
         # "Who broke it? Carl?" is a guess.
         is_put = "?" in mention.mark + mention.after and is_impersonal(question)
-        return Request(Wish.ASK, question, is_sure=bool(mention.after)) if is_put else None
+        return Request(VoiceCommand.ASK, question, is_sure=bool(mention.after)) if is_put else None
     if words.endswith((".", "!")) or _SPEAKS_OF.search(mention.before):
         return None
     if is_set_off and ("?" in mention.mark + mention.after or _ASKING.match(words)):
-        return Request(Wish.ASK, question, is_sure=True)
-    return Request(Wish.ASK, question, is_sure=False) if is_impersonal(question) else None
+        return Request(VoiceCommand.ASK, question, is_sure=True)
+    return Request(VoiceCommand.ASK, question, is_sure=False) if is_impersonal(question) else None

@@ -11,7 +11,7 @@ from carl_kiosk.core.quoting import is_whole_of
 from carl_kiosk.core.scene import Banner, BannerKind
 from carl_kiosk.core.table import phrases
 from carl_kiosk.core.table.discretion import Discretion
-from carl_kiosk.core.table.requests import Waiter, as_said
+from carl_kiosk.core.table.requests import Requests, as_said
 from carl_kiosk.core.table.restraint import Restraint
 from carl_kiosk.core.talk import Audience, Utterance
 
@@ -42,11 +42,11 @@ class TablePolicy(Policy):
         super().__init__(limits, quotes=manners.quote)
         self._manners = manners
         self._discretion = Discretion(politics=manners.politics)
-        self._waiter = Waiter(manners.name, manners.emergency_number, interpret)
+        self._requests = Requests(manners.name, manners.emergency_number, interpret)
         self._restraint = Restraint(limits.corrections)
 
     def route(self, utterance: Utterance, talk: Talk, now: float) -> Route:
-        route = self._waiter.route(utterance, talk, now)
+        route = self._requests.route(utterance, talk, now)
         if not isinstance(route, ToSpotter):
             return route
         if route.utterance.audience is Audience.CARL:
@@ -94,7 +94,7 @@ class TablePolicy(Policy):
             return ruling.with_banner(Banner.of(verdict, BannerKind.REPLY, self.quotation(fact)))
         if fact.audience is Audience.CARL:
             is_unsettled = verdict.outcome in (Outcome.SKIP, Outcome.UNVERIFIABLE)
-            apology = self._waiter.apology(fact) if is_unsettled else None
+            apology = self._requests.apology(fact) if is_unsettled else None
             return apology or ruling.with_banner(self._response(fact, ruling))
         return ruling
 
@@ -103,17 +103,17 @@ class TablePolicy(Policy):
             case ReportHeard(utterance):
                 self._discretion.hear(utterance.text, now)
             case ReportBanner(fact, banner) if fact:
-                self._waiter.served(banner)
+                self._requests.served(banner)
                 if banner.kind is BannerKind.CORRECTION and fact.audience is Audience.TABLE:
                     self._restraint.corrected(fact, banner, now)
             case Erase(checks=checks) if checks:
                 self._discretion.forget_words()
-                self._waiter.erase(command)
+                self._requests.erase(command)
                 self._restraint.erase(checks)
 
     def clear(self) -> None:
         self._discretion.forget_words()
-        self._waiter.clear()
+        self._requests.clear()
         self._restraint.clear()
 
     def reset(self) -> None:

@@ -7,12 +7,12 @@ from dataclasses import replace
 
 from carl_kiosk.core.commands import Erase
 from carl_kiosk.core.facts import Fact, Outcome, Spot, Talk, Verdict
-from carl_kiosk.core.policy import Forgetting, Route, Ruling, ToDesk, ToScreen, ToSpotter
+from carl_kiosk.core.policy import Forgetting, Route, Ruling, ToCheck, ToScreen, ToSpotter
 from carl_kiosk.core.scene import Banner, BannerKind
 from carl_kiosk.core.table import phrases
 from carl_kiosk.core.table.address import Request, addressed, is_impersonal
 from carl_kiosk.core.table.orders import Order, is_personal_remark, order_in
-from carl_kiosk.core.table.voice_commands import Wish, asks_if_true, wish_in
+from carl_kiosk.core.table.voice_commands import VoiceCommand, asks_if_true, wish_in
 from carl_kiosk.core.talk import Audience, Utterance
 
 #: People pause after a name, and the pause ends the utterance.
@@ -33,12 +33,12 @@ _DOUBT = re.compile(
     r"|that can't be (?:right|true)|i (?:don't believe|doubt) (?:it|that|you))\b){1,4}(?<!^no)\W*"
 )
 _SET_PHRASES = {
-    Wish.ATTENTION: phrases.YES,
-    Wish.THANKS: phrases.WELCOME,
-    Wish.HELP: phrases.HELP,
-    Wish.AGAIN: phrases.NO_BANNER,
-    Wish.VERIFY: phrases.NO_CLAIM,
-    Wish.ANSWER: phrases.NO_CLAIM,
+    VoiceCommand.ATTENTION: phrases.YES,
+    VoiceCommand.THANKS: phrases.WELCOME,
+    VoiceCommand.HELP: phrases.HELP,
+    VoiceCommand.AGAIN: phrases.NO_BANNER,
+    VoiceCommand.VERIFY: phrases.NO_CLAIM,
+    VoiceCommand.ANSWER: phrases.NO_CLAIM,
 }
 
 
@@ -50,7 +50,7 @@ def as_said(talk: Talk) -> Spot:
     return Spot.claim(utterance.text, utterance)
 
 
-class Waiter:
+class Requests:
     def __init__(
         self, name: str, emergency_number: str | None, interpret: Callable[[Talk], Spot]
     ) -> None:
@@ -73,15 +73,15 @@ class Waiter:
         request = addressed(text, self._name)
         # A name that was said flatly might have been somebody's.
         is_attended = was_called and (
-            self._was_surely_called or is_impersonal(text) or wish_in(text) is Wish.VERIFY
+            self._was_surely_called or is_impersonal(text) or wish_in(text) is VoiceCommand.VERIFY
         )
         if request is None and (is_attended or utterance.audience is Audience.CARL):
             request = Request(wish_in(text), text, is_sure=True)
         if request is None and utterance.audience is Audience.TYPED:
-            return ToDesk(self._interpret(Talk((utterance,))))
+            return ToCheck(self._interpret(Talk((utterance,))))
         if request is None:
             return ToSpotter(utterance)
-        is_call = request.wish is Wish.ATTENTION
+        is_call = request.wish is VoiceCommand.ATTENTION
         self._called_at, self._was_surely_called = now if is_call else -math.inf, request.is_sure
         if is_call and not request.is_sure:
             return ToSpotter(utterance)
@@ -115,28 +115,30 @@ class Waiter:
 
     def _serve(self, request: Request, utterance: Utterance, talk: Talk) -> Route:
         wish = request.wish
-        if wish is Wish.ASK:
+        if wish is VoiceCommand.ASK:
             words = replace(utterance, text=request.words)
             if not request.is_sure:
                 # It may be Carol who is asked. If it is a matter of fact, Carl may answer too.
                 return ToSpotter(words)
             if is_personal_remark(words.text):
                 self._personal_remark = utterance.number
-            return ToDesk(replace(self._interpret(replace(talk, new=(words,))), asks_if_true=True))
+            return ToCheck(replace(self._interpret(replace(talk, new=(words,))), asks_if_true=True))
         if request.preamble:
             talk = replace(talk, earlier=(*talk.earlier, replace(utterance, text=request.preamble)))
-        if wish in (Wish.VERIFY, Wish.ANSWER) and (claim := self._last_matter(talk, wish)):
+        if wish in (VoiceCommand.VERIFY, VoiceCommand.ANSWER) and (
+            claim := self._last_matter(talk, wish)
+        ):
             said = replace(utterance, text=claim.utterance.text, language=claim.utterance.language)
             # After "No it isn't", or to "Am I right?", a yes could be taken either way.
             since = (each for each in talk.earlier if each.number > claim.utterance.number)
             is_asked = asks_if_true(request.words) and all(_DOUBT.fullmatch(e.text) for e in since)
-            return ToDesk(replace(claim, utterance=said, asks_if_true=is_asked))
-        if wish is Wish.AGAIN and self._last_banner:
+            return ToCheck(replace(claim, utterance=said, asks_if_true=is_asked))
+        if wish is VoiceCommand.AGAIN and self._last_banner:
             return ToScreen(replace(self._last_banner, repeats=self._last_banner.origin))
         text = phrases.translated(_SET_PHRASES[wish], utterance.language)
         return ToScreen(Banner(0, BannerKind.REPLY, text))
 
-    def _last_matter(self, talk: Talk, wish: Wish) -> Spot | None:
+    def _last_matter(self, talk: Talk, wish: VoiceCommand) -> Spot | None:
         """The spotter's reading of it, if it had one; it may have passed, or be behind."""
         facts = {fact.utterance.number: fact for fact in talk.facts}
         recent = list(enumerate(talk.earlier))[: -_CLAIM_UTTERANCES - 1 : -1]
@@ -152,6 +154,8 @@ class Waiter:
                 and is_impersonal(before)
             ):
                 return Spot(before, text, utterance)
-            if (is_long and not is_reaction) or (wish is Wish.ANSWER and is_impersonal(text)):
+            if (is_long and not is_reaction) or (
+                wish is VoiceCommand.ANSWER and is_impersonal(text)
+            ):
                 return self._interpret(Talk((utterance,), talk.earlier[:at], talk.facts))
         return None

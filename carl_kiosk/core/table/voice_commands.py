@@ -5,7 +5,7 @@ import unicodedata
 from enum import Enum, auto
 
 
-class Wish(Enum):
+class VoiceCommand(Enum):
     ASK = auto()
     VERIFY = auto()
     #: "Do you know?": answer the question that was just put to the table.
@@ -20,24 +20,25 @@ class Wish(Enum):
 _THAT = r"(?:that|this|it|he|she|they)(?: one)?"
 _WHO = r"(?:i|we|he|she|they|mum|mom|dad|gran\w*|nan\w*)"
 _PHRASES = {
-    Wish.VERIFY: rf"(?:is|was|are|were|am) (?:{_THAT}|{_WHO}|what {_WHO} (?:just )?said)"
+    VoiceCommand.VERIFY: rf"(?:is|was|are|were|am) (?:{_THAT}|{_WHO}|what {_WHO} (?:just )?said)"
     r" (?:really |actually |even )?(?:true|right|correct|so|wrong)(?: about that| or not)?"
     rf"|(?:fact ?|double )?check(?: {_THAT})?|(?:verify|confirm) {_THAT}|really|true or false"
     r"|is \w+ right|thats (?:not )?(?:true|right) (?:is|isnt) it"
     r"|who(?:s| is) right|(?:eso )?es (?:eso )?(?:verdad|cierto)(?: eso)?"
     r"|(?:est ce que )?cest vrai|stimmt das",
-    Wish.ANSWER: rf"(?:do )?you know(?: {_THAT}| the answer)?|any ideas?|tell (?:me|us)"
+    VoiceCommand.ANSWER: rf"(?:do )?you know(?: {_THAT}| the answer)?|any ideas?|tell (?:me|us)"
     rf"|what do you (?:think|reckon|say)|(?:answer|settle) {_THAT}|look {_THAT} up"
     r"|whats the answer|over to you|help (?:me|us) out",
-    Wish.AGAIN: rf"(?:(?:show|say)(?: me| us)?(?: {_THAT}| the last \w+)? )?again"
+    VoiceCommand.AGAIN: rf"(?:(?:show|say)(?: me| us)?(?: {_THAT}| the last \w+)? )?again"
     rf"|repeat(?: {_THAT})?"
     rf"|(?:put|bring) {_THAT} (?:back(?: up)?|up again)|(?:i|we) (?:missed|didnt see) {_THAT}"
     r"|what was that|what did (?:you|that|it) say|(?:once|one) more(?: time)?|otra vez|encore"
     r"|noch ?(?:ein)?mal",
-    Wish.THANKS: r"thanks?(?: you)?(?: very much| a lot)?|cheers|well done|gracias|merci|danke",
-    Wish.HELP: r"hello|hi|good (?:morning|evening)|help (?:me|us)|what can you do"
+    VoiceCommand.THANKS: r"thanks?(?: you)?(?: very much| a lot)?|cheers|well done"
+    r"|gracias|merci|danke",
+    VoiceCommand.HELP: r"hello|hi|good (?:morning|evening)|help (?:me|us)|what can you do"
     r"|can you hear (?:me|us)|(?:are )?you (?:there|listening|on|awake)|hola|bonjour|hallo",
-    Wish.ATTENTION: "",
+    VoiceCommand.ATTENTION: "",
 }
 _PADDING = re.compile(
     r"\b(?:please|(?:can|could|would|will) you(?! (?:hear|do)\b)|for (?:me|us)|now|then|sorry)\b"
@@ -53,10 +54,12 @@ _IF_TRUE = re.compile(
 )
 
 
-def wish_in(words: str) -> Wish:
+def wish_in(words: str) -> VoiceCommand:
     if (plain := _plain(words)) is None:
-        return Wish.ASK
-    return next((wish for wish, form in _PHRASES.items() if re.fullmatch(form, plain)), Wish.ASK)
+        return VoiceCommand.ASK
+    return next(
+        (wish for wish, form in _PHRASES.items() if re.fullmatch(form, plain)), VoiceCommand.ASK
+    )
 
 
 def asks_if_true(words: str) -> bool:

@@ -15,12 +15,12 @@ from carl_kiosk.knowledge.starter import (
     factbook,
     geonames,
     glosses,
+    integrity,
     stamp,
     tables,
     waters,
     wordnet,
 )
-from carl_kiosk.knowledge.starter import integrity as tenancy
 from carl_kiosk.knowledge.starter.synsets import WordNet, wordnet_folder
 from carl_kiosk.knowledge.store import write_articles
 
@@ -36,7 +36,7 @@ def build(path: Path) -> None:
         # What is of no use goes first, as a nearly full card needs the room.
         partial.unlink(missing_ok=True)
         path.unlink(missing_ok=True)
-        tenancy.remove_stale(path)
+        integrity.remove_stale(path)
         try:
             _write(partial)
             sync(partial)

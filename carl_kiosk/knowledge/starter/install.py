@@ -10,8 +10,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from carl_kiosk.core.errors import Fault
-from carl_kiosk.knowledge.starter import integrity as tenancy
-from carl_kiosk.knowledge.starter import stamp
+from carl_kiosk.knowledge.starter import integrity, stamp
 from carl_kiosk.knowledge.starter.synsets import wordnet_folder
 
 _BUILD_DEADLINE_S = 900
@@ -25,7 +24,7 @@ def starter_knowledge(folder: Path, say: Callable[[str], None]) -> Path:
     path = stamp.path_in(folder)
     if not stamp.is_whole(path):
         _build(path, say)
-    tenancy.hold(path)
+    integrity.hold(path)
     return path
 
 

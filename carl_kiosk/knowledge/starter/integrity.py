@@ -37,7 +37,7 @@ def remove_stale(current: Path) -> None:
 
 
 @dataclass(frozen=True, slots=True)
-class WatchedEvidence:
+class VerifiedEvidence:
     """Raises Broken if a search fails because the file at `path` has been damaged."""
 
     path: Path

@@ -7,12 +7,12 @@ from dataclasses import dataclass, replace
 
 from carl_kiosk.core import commands
 from carl_kiosk.core.facts import Fact, Outcome, Spot, Talk, Verdict
-from carl_kiosk.core.policy import Limits, Policy, Route, Ruling, ToDesk, ToSpotter
+from carl_kiosk.core.policy import Limits, Policy, Route, Ruling, ToCheck, ToSpotter
 from carl_kiosk.core.scene import Banner, BannerKind, Scene, State
 from carl_kiosk.core.suggestions import SuggestionType, Turn
 from carl_kiosk.core.table import phrases
 from carl_kiosk.core.table.discretion import Discretion
-from carl_kiosk.core.table.requests import Waiter
+from carl_kiosk.core.table.requests import Requests
 from carl_kiosk.core.table.tact import Topic
 from carl_kiosk.core.talk import Audience, Utterance
 from carl_kiosk.modes.assist.owner import is_own, turn_of
@@ -43,7 +43,7 @@ class AssistPolicy(Policy):
     def __init__(self, limits: Limits, habits: Habits = Habits()) -> None:
         super().__init__(limits, quotes=habits.quote)
         self._habits = habits
-        self._waiter = Waiter(
+        self._requests = Requests(
             habits.name, habits.emergency_number, lambda talk: _as_said(talk.new[0])
         )
         self._discretion = Discretion(politics=True)
@@ -57,17 +57,17 @@ class AssistPolicy(Policy):
         self._timeline.saying(utterance.channel, saying, now)
 
     def route(self, utterance: Utterance, talk: Talk, now: float) -> Route:
-        route = self._waiter.route(utterance, talk, now)
-        if isinstance(route, ToDesk):
+        route = self._requests.route(utterance, talk, now)
+        if isinstance(route, ToCheck):
             spot = route.spot
-            return ToDesk(
+            return ToCheck(
                 Spot(f"{spot.question} {spot.answer or ''}".strip(), None, spot.utterance)
             )
         if not isinstance(route, ToSpotter):
             return route
         if len(_WORD.findall(utterance.text)) < 2 or is_own(utterance, self._habits.own_voice):
             return None
-        return ToDesk(_as_said(utterance))
+        return ToCheck(_as_said(utterance))
 
     def may_amend(self, spot: Spot, fact: Fact) -> bool:
         return False
@@ -131,11 +131,11 @@ class AssistPolicy(Policy):
                 self._timeline.add(
                     Turn(banner.text, type=banner.type, utterance=fact.utterance.number)
                 )
-                self._waiter.served(banner)
+                self._requests.served(banner)
             case commands.Erase(utterances=utterances) if utterances:
                 self._timeline.erase(utterances)
                 self._discretion.forget_words()
-                self._waiter.erase(command)
+                self._requests.erase(command)
 
     def dress(self, scene: Scene, open_facts: Sequence[Fact], now: float) -> Scene:
         # The card that is large is not small as well, and the one before it is in the timeline.
@@ -146,7 +146,7 @@ class AssistPolicy(Policy):
 
     def clear(self) -> None:
         self._timeline = Timeline()
-        self._waiter.clear()
+        self._requests.clear()
         self._discretion.forget_words()
         self._cools_at = self._paced_until = -math.inf
 

@@ -14,8 +14,8 @@ from carl_kiosk.core.facts import Fact, Spot
 from carl_kiosk.core.talk import Utterance
 from carl_kiosk.modes.debate import context, wording
 from carl_kiosk.modes.debate.agents import Agent, Errand, Item, Order, Tool
-from carl_kiosk.modes.debate.bounded_threads import Hands
-from carl_kiosk.modes.debate.check_state import Dossier, Timing, merged
+from carl_kiosk.modes.debate.bounded_threads import BoundedThreads
+from carl_kiosk.modes.debate.check_state import CheckState, Timing, merged
 from carl_kiosk.net.outage import Outage
 from carl_kiosk.net.retry import Backoff
 
@@ -44,7 +44,7 @@ class Report:
     is_overdue: bool = False
 
 
-class Panel:
+class AgentPool:
     def __init__(
         self,
         agents: Mapping[Tool, Sequence[Agent]],
@@ -60,62 +60,68 @@ class Panel:
         """Those that are switched on."""
         return [tool for tool in Tool if self._seats[tool] or tool is Tool.CONTEXT]
 
-    def ask(self, orders: Sequence[Order], dossier: Dossier, *, weighs: bool) -> list[Report]:
+    def ask(
+        self, orders: Sequence[Order], check_state: CheckState, *, weighs: bool
+    ) -> list[Report]:
         """A report for each order. All that is found also goes into the dossier, as it comes."""
-        seconds = min(dossier.timing.agent_seconds, dossier.seconds_left - 2 * _VERDICT_SECONDS)
+        seconds = min(
+            check_state.timing.agent_seconds, check_state.seconds_left - 2 * _VERDICT_SECONDS
+        )
         due = time.monotonic() + seconds
         by_order = [
             [
-                seat.start(Errand(order, dossier.fact, weighs, due))
+                seat.start(Errand(order, check_state.fact, weighs, due))
                 for seat in self._seats[order.tool]
             ]
             for order in orders
         ]
         jobs = [job for each in by_order for job in each]
         try:
-            self._await(jobs, dossier)
+            self._await(jobs, check_state)
         finally:
-            dossier.restart_clock()
+            check_state.restart_clock()
             for job in jobs:
                 job.errand.dropped.set()
-        return [self._report(*each, dossier) for each in zip(orders, by_order, strict=True)]
+        return [self._report(*each, check_state) for each in zip(orders, by_order, strict=True)]
 
     def serve(self, order: Order) -> Report:
         """One order from outside any debate. Its text is taken for the claim."""
         spot = Spot.claim(order.text, Utterance(order.text))
-        dossier = Dossier(Fact(0, spot.question, spot.answer, spot.utterance), Timing(), Event())
+        check_state = CheckState(
+            Fact(0, spot.question, spot.answer, spot.utterance), Timing(), Event()
+        )
         needs_evidence = order.tool is Tool.CONTEXT and not self._seats[Tool.CONTEXT]
         orders = [Order(tool, order.text) for tool in self.tools] if needs_evidence else [order]
-        return self.ask(orders, dossier, weighs=True)[-1]
+        return self.ask(orders, check_state, weighs=True)[-1]
 
-    def caveats(self, dossier: Dossier, items: Sequence[Item]) -> list[context.Caveat]:
+    def caveats(self, check_state: CheckState, items: Sequence[Item]) -> list[context.Caveat]:
         """The context check's warnings, for a verdict that rests on these items."""
         if self._seats[Tool.CONTEXT]:
-            return [context.Caveat(text) for text in dossier.warnings]
-        return context.caveats(dossier.claim, [item.exhibit for item in items], self._today())
+            return [context.Caveat(text) for text in check_state.warnings]
+        return context.caveats(check_state.claim, [item.exhibit for item in items], self._today())
 
-    def _await(self, jobs: Sequence["_Job"], dossier: Dossier) -> None:
+    def _await(self, jobs: Sequence["_Job"], check_state: CheckState) -> None:
         while True:
-            awaited = [job for job in jobs if job.is_awaited(dossier)]
+            awaited = [job for job in jobs if job.is_awaited(check_state)]
             for job in jobs:
-                dossier.file(self._items(job.errand), list(job.errand.warnings))
-            if not awaited or dossier.closed.is_set():
+                check_state.file(self._items(job.errand), list(job.errand.warnings))
+            if not awaited or check_state.closed.is_set():
                 return
             # Only work on the device is awaited past its time.
             if not any(job.errand.seconds_left for job in awaited):
-                dossier.stop_clock()
+                check_state.stop_clock()
             wait([job.future for job in awaited], POLL_SECONDS)
 
-    def _report(self, order: Order, jobs: Sequence["_Job"], dossier: Dossier) -> Report:
+    def _report(self, order: Order, jobs: Sequence["_Job"], check_state: CheckState) -> Report:
         if order.tool is Tool.CONTEXT and not jobs:
-            exhibits = context.telling([item.exhibit for item in dossier.items])
+            exhibits = context.telling([item.exhibit for item in check_state.items])
             caveats = context.caveats(order.text, exhibits, self._today())
             return Report(warnings=tuple(caveat.text for caveat in caveats))
         troubles = [job.trouble() for job in jobs]
         items = merged(item for job in jobs for item in self._items(job.errand))
         warnings = tuple(warning for job in jobs for warning in job.errand.warnings)
-        dossier.file(items, warnings)
-        dossier.is_incomplete |= _OVERDUE in troubles and order.tool is not Tool.CONTEXT
+        check_state.file(items, warnings)
+        check_state.is_incomplete |= _OVERDUE in troubles and order.tool is not Tool.CONTEXT
         return Report(
             tuple(sorted(items, key=lambda item: (not item.takes_a_side, -item.exhibit.score))),
             warnings,
@@ -137,13 +143,15 @@ class _Job:
     errand: Errand
     future: Future[None]
 
-    def is_awaited(self, dossier: Dossier) -> bool:
+    def is_awaited(self, check_state: CheckState) -> bool:
         errand = self.errand
         if self.future.done():
             return False
         # A slow processor, unlike a silent server, is sure to finish. It gets what time is left.
-        has_overtime = errand.is_on_device and (errand.weighs or dossier.is_patient)
-        return errand.seconds_left > 0 or (has_overtime and dossier.seconds_left > _VERDICT_SECONDS)
+        has_overtime = errand.is_on_device and (errand.weighs or check_state.is_patient)
+        return errand.seconds_left > 0 or (
+            has_overtime and check_state.seconds_left > _VERDICT_SECONDS
+        )
 
     def trouble(self) -> str | None:
         if not self.future.done():
@@ -162,14 +170,14 @@ class _Seat:
 
     def __init__(self, agent: Agent) -> None:
         self._agent = agent
-        self._hands = Hands("agent", _MOST_THREADS)
+        self._threads = BoundedThreads("agent", _MOST_THREADS)
         self._backoff = Backoff()
         self._rests_until = 0.0
         self._trouble = ""
 
     def start(self, errand: Errand) -> _Job:
         is_resting = time.monotonic() < self._rests_until
-        future = None if is_resting else self._hands.start(lambda: self._run(errand))
+        future = None if is_resting else self._threads.start(lambda: self._run(errand))
         if future is None:
             future = Future()
             future.set_exception(Fault(self._trouble if is_resting else _OVERDUE))

@@ -8,7 +8,7 @@ from typing import TypeVar
 T = TypeVar("T")
 
 
-class Hands:
+class BoundedThreads:
     """So many threads and no queue. They are daemons, so a blocked read cannot hold up the exit."""
 
     def __init__(self, name: str, most: int) -> None:

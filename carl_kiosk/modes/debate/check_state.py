@@ -18,7 +18,7 @@ class Timing:
     patience_seconds: float = 0.0
 
 
-class Dossier:
+class CheckState:
     """One thread writes to it. Another may read it at any moment, so its values are replaced."""
 
     def __init__(self, fact: Fact, timing: Timing, cancelled: Event) -> None:

@@ -14,9 +14,9 @@ from carl_kiosk.knowledge.online.fetch import Fetcher
 from carl_kiosk.knowledge.online.searxng import Searxng
 from carl_kiosk.knowledge.online.wikipedia import Wikipedia
 from carl_kiosk.knowledge.sources import Sources
-from carl_kiosk.modes.debate.agent_pool import Panel
+from carl_kiosk.modes.debate.agent_pool import AgentPool
 from carl_kiosk.modes.debate.agents import Agent, Tool
-from carl_kiosk.modes.debate.check_state import Dossier, Timing
+from carl_kiosk.modes.debate.check_state import CheckState, Timing
 from carl_kiosk.modes.debate.corpus import KnowledgeAgent, ServiceAgent
 from carl_kiosk.modes.debate.local_judge import DISSENT, LocalJudge
 from carl_kiosk.modes.debate.rater import Judge
@@ -37,16 +37,18 @@ class FailoverJudge:
         self._failover = failover
         self._has_stand_in = has_stand_in
 
-    def rate(self, dossier: Dossier) -> Verdict:
-        rated = self._failover.run(lambda judge: self._rate(judge, dossier), dossier.cancelled)
+    def rate(self, check_state: CheckState) -> Verdict:
+        rated = self._failover.run(
+            lambda judge: self._rate(judge, check_state), check_state.cancelled
+        )
         return next(iter(list(rated)), Verdict(Outcome.DROPPED))
 
-    def _rate(self, judge: Judge, dossier: Dossier) -> Iterator[Verdict]:
-        if dossier.closed.is_set():
+    def _rate(self, judge: Judge, check_state: CheckState) -> Iterator[Verdict]:
+        if check_state.closed.is_set():
             return
-        verdict = judge.rate(dossier)
+        verdict = judge.rate(check_state)
         # A service that is always too slow is of no more use than one that is down.
-        if self._has_stand_in and judge is self._failover.cloud and not dossier.seconds_left:
+        if self._has_stand_in and judge is self._failover.cloud and not check_state.seconds_left:
             raise Outage(self._failover.service, Cause.SLOW)
         yield verdict
 
@@ -55,11 +57,11 @@ def timing(*, live: bool) -> Timing:
     return Timing() if live else Timing(patience_seconds=_PATIENCE_SECONDS)
 
 
-def local_judge(settings: Settings, panel: Panel) -> Judge:
-    return LocalJudge(panel, CAUTIONS[settings.carl.caution])
+def local_judge(settings: Settings, agent_pool: AgentPool) -> Judge:
+    return LocalJudge(agent_pool, CAUTIONS[settings.carl.caution])
 
 
-def panel(settings: Settings, local: LocalEngines) -> Panel:
+def agent_pool(settings: Settings, local: LocalEngines) -> AgentPool:
     """The models that weigh prose are loaded at their first use: a language model needs none."""
     local, allowed = local.without_network(), AllowList(settings.debate.allow)
     reader = Reader(local.reranker(), _weigher(settings, local), local.entailer)
@@ -77,7 +79,7 @@ def panel(settings: Settings, local: LocalEngines) -> Panel:
     for name, url in remote_agents(settings).items():
         tool = Tool[name.upper()]
         agents[tool] = [RemoteAgent(tool, url, allowed)]
-    return Panel(agents)
+    return AgentPool(agents)
 
 
 def _weigher(settings: Settings, local: LocalEngines) -> Callable[[Sources], Checker]:

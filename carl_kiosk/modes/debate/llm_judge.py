@@ -10,9 +10,9 @@ from carl_kiosk.core.facts import Outcome, Verdict
 from carl_kiosk.core.ratings import Label
 from carl_kiosk.english.quoting import quoted
 from carl_kiosk.modes.debate import amounts, verdicts
-from carl_kiosk.modes.debate.agent_pool import Panel, Report
+from carl_kiosk.modes.debate.agent_pool import AgentPool, Report
 from carl_kiosk.modes.debate.agents import Order, Tool
-from carl_kiosk.modes.debate.check_state import Dossier
+from carl_kiosk.modes.debate.check_state import CheckState
 from carl_kiosk.modes.debate.contract import read_order, write_report
 from carl_kiosk.modes.debate.reply import LONGEST_REPLY, SIDES, Reply, item_id, read_reply
 from carl_kiosk.net.language_model import (
@@ -44,52 +44,56 @@ _Result = dict[str, object]
 
 
 class ModelJudge:
-    def __init__(self, model: LanguageModel, prompts: Prompts, engine: str, panel: Panel) -> None:
+    def __init__(
+        self, model: LanguageModel, prompts: Prompts, engine: str, agent_pool: AgentPool
+    ) -> None:
         """Raises Mistake if the owner's prompt cannot be read."""
         self._model = model
         self._prompts = prompts
         self._instructions = prompts.text("rate")
         self._engine = engine
-        self._panel = panel
-        self._functions = tuple(map(_function, panel.tools))
+        self._agent_pool = agent_pool
+        self._functions = tuple(map(_function, agent_pool.tools))
 
-    def rate(self, dossier: Dossier) -> Verdict:
-        claim = f"Claim: {quoted(dossier.claim)}"
+    def rate(self, check_state: CheckState) -> Verdict:
+        claim = f"Claim: {quoted(check_state.claim)}"
         prompt = Prompt(self._prompts.with_context(self._instructions), claim)
-        text = self._with_functions(prompt, dossier) if self._functions else None
+        text = self._with_functions(prompt, check_state) if self._functions else None
         if text is None:
-            text = self._without_functions(prompt, dossier)
+            text = self._without_functions(prompt, check_state)
         log.debug("The judge wrote %r", text)
-        return replace(self._verdict(text, dossier), engine=self._engine)
+        return replace(self._verdict(text, check_state), engine=self._engine)
 
-    def _with_functions(self, prompt: Prompt, dossier: Dossier) -> str | None:
+    def _with_functions(self, prompt: Prompt, check_state: CheckState) -> str | None:
         """Its last words. None if it cannot ask for evidence, or did not."""
         prompt = replace(prompt, functions=self._functions, calling=Calling.MUST)
         try:
-            text, calls = self._turn(prompt, dossier)
+            text, calls = self._turn(prompt, check_state)
         except NoFunctions:
             log.warning("The model takes no function calls, so Carl asks the agents for it")
             self._functions = ()
             return None
         while calls and prompt.calling is not Calling.MAY_NOT:
-            rounds = (*prompt.rounds, Round(calls, self._answer(calls, dossier)))
-            may_ask_again = len(rounds) == 1 and dossier.seconds_left > dossier.timing.agent_seconds
+            rounds = (*prompt.rounds, Round(calls, self._answer(calls, check_state)))
+            may_ask_again = (
+                len(rounds) == 1 and check_state.seconds_left > check_state.timing.agent_seconds
+            )
             calling = Calling.MAY if may_ask_again else Calling.MAY_NOT
             prompt = replace(prompt, rounds=rounds, calling=calling)
-            text, calls = self._turn(prompt, dossier)
+            text, calls = self._turn(prompt, check_state)
         return text if prompt.rounds else None
 
-    def _without_functions(self, prompt: Prompt, dossier: Dossier) -> str:
-        if dossier.closed.is_set():
+    def _without_functions(self, prompt: Prompt, check_state: CheckState) -> str:
+        if check_state.closed.is_set():
             return ""
-        orders = [Order(tool, dossier.claim) for tool in self._panel.tools]
-        results = dict(zip(self._panel.tools, self._results(orders, dossier), strict=True))
+        orders = [Order(tool, check_state.claim) for tool in self._agent_pool.tools]
+        results = dict(zip(self._agent_pool.tools, self._results(orders, check_state), strict=True))
         text = f"{prompt.text}\n\nResults: {quoted(results)}"
-        return self._turn(replace(prompt, text=text), dossier)[0]
+        return self._turn(replace(prompt, text=text), check_state)[0]
 
-    def _turn(self, prompt: Prompt, dossier: Dossier) -> tuple[str, Calls | None]:
+    def _turn(self, prompt: Prompt, check_state: CheckState) -> tuple[str, Calls | None]:
         text, calls = "", None
-        for piece in self._model.stream(prompt, dossier.closed):
+        for piece in self._model.stream(prompt, check_state.closed):
             match piece:
                 case Words():
                     text = (text + piece.text)[-LONGEST_REPLY:]
@@ -99,51 +103,51 @@ class ModelJudge:
                     calls = piece
         return text, calls
 
-    def _answer(self, calls: Calls, dossier: Dossier) -> tuple[_Result, ...]:
+    def _answer(self, calls: Calls, check_state: CheckState) -> tuple[_Result, ...]:
         """Every call must have its result, in order, even one that makes no sense."""
         orders: dict[int, Order] = {}
         results: dict[int, _Result] = {}
         for at, call in enumerate(calls.calls):
             try:
-                if call.name not in self._panel.tools or len(orders) == _MOST_CALLS:
+                if call.name not in self._agent_pool.tools or len(orders) == _MOST_CALLS:
                     raise Mistake("There is no such function, or there were too many calls.")
                 orders[at] = read_order(Tool(call.name), Json(call.arguments))
             except Mistake as mistake:
                 results[at] = {"error": str(mistake)}
-        results |= zip(orders, self._results(list(orders.values()), dossier), strict=True)
+        results |= zip(orders, self._results(list(orders.values()), check_state), strict=True)
         return tuple(results[at] for at in sorted(results))
 
-    def _results(self, orders: Sequence[Order], dossier: Dossier) -> list[_Result]:
-        reports = self._panel.ask(orders, dossier, weighs=False)
-        return [_result(o.tool, r, dossier) for o, r in zip(orders, reports, strict=True)]
+    def _results(self, orders: Sequence[Order], check_state: CheckState) -> list[_Result]:
+        reports = self._agent_pool.ask(orders, check_state, weighs=False)
+        return [_result(o.tool, r, check_state) for o, r in zip(orders, reports, strict=True)]
 
-    def _verdict(self, text: str, dossier: Dossier) -> Verdict:
-        reply = read_reply(text, dossier.items)
+    def _verdict(self, text: str, check_state: CheckState) -> Verdict:
+        reply = read_reply(text, check_state.items)
         if reply and reply.label is None:
             return Verdict(Outcome.SKIP)
         if reply and reply.label and _is_borne_out(reply):
-            return self._rated(reply.label, reply, dossier)
-        if dossier.is_incomplete:
-            return verdicts.timed_out(dossier)
+            return self._rated(reply.label, reply, check_state)
+        if check_state.is_incomplete:
+            return verdicts.timed_out(check_state)
         why = "" if reply else "The language model gave no verdict that Carl could read."
-        return verdicts.unsettled(dossier, dossier.warnings, why)
+        return verdicts.unsettled(check_state, check_state.warnings, why)
 
-    def _rated(self, label: Label, reply: Reply, dossier: Dossier) -> Verdict:
+    def _rated(self, label: Label, reply: Reply, check_state: CheckState) -> Verdict:
         side, rationale = SIDES.get(label), reply.rationale
         # A sum or a table that says otherwise is shown, whether or not the model owns up to it.
-        exact = [each for each in dossier.items if each.finding and each.takes_a_side]
+        exact = [each for each in check_state.items if each.finding and each.takes_a_side]
         rivals = [
             each for each in (*exact, *reply.cited) if side and each.exhibit.alignment is not side
         ]
         cited = sorted(reply.cited, key=lambda each: each.exhibit.alignment is not side)
-        caveats = self._panel.caveats(dossier, cited[:1])
+        caveats = self._agent_pool.caveats(check_state, cited[:1])
         if rivals and rivals[0] in exact:
             label, rationale = Label.MIXED, f"Sources disagree. {rivals[0].finding} {rationale}"
         elif rivals or caveats:
             label = _SOFTER.get(label, label)
         elif label is Label.TRUE and (
-            any(each.is_near for each in dossier.items)
-            or not amounts.are_right(dossier.claim, rationale)
+            any(each.is_near for each in check_state.items)
+            or not amounts.are_right(check_state.claim, rationale)
         ):
             label = Label.MOSTLY_TRUE
         return verdicts.rated(
@@ -151,7 +155,7 @@ class ModelJudge:
             rationale,
             reply.confidence,
             cited=list(dict.fromkeys((cited[0], *rivals[:1], *cited))),
-            dossier=dossier,
+            check_state=check_state,
             warnings=[caveat.text for caveat in caveats],
         )
 
@@ -171,10 +175,10 @@ def _function(tool: Tool) -> Function:
     return Function(tool.value, _DESCRIPTIONS[tool], schema)
 
 
-def _result(tool: Tool, report: Report, dossier: Dossier) -> _Result:
+def _result(tool: Tool, report: Report, check_state: CheckState) -> _Result:
     if report.trouble and not report.items:
         return {"error": report.trouble}
     if tool is Tool.CONTEXT:
         return write_report(tool, report)
     items = report.items[:_MOST_ITEMS]
-    return {"items": [{"id": item_id(i, dossier.items), **asdict(i.exhibit)} for i in items]}
+    return {"items": [{"id": item_id(i, check_state.items), **asdict(i.exhibit)} for i in items]}

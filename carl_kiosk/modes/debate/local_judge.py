@@ -7,9 +7,9 @@ from carl_kiosk.core.facts import Verdict
 from carl_kiosk.core.ratings import Alignment, Label
 from carl_kiosk.english.quantities import FALLING
 from carl_kiosk.modes.debate import amounts, verdicts
-from carl_kiosk.modes.debate.agent_pool import Panel
+from carl_kiosk.modes.debate.agent_pool import AgentPool
 from carl_kiosk.modes.debate.agents import Item, Order, Tool
-from carl_kiosk.modes.debate.check_state import Dossier
+from carl_kiosk.modes.debate.check_state import CheckState
 from carl_kiosk.modes.debate.context import Caveat
 from carl_kiosk.modes.debate.wording import LONGEST_RATIONALE, nearest_sentence, one_line, overlap
 
@@ -26,38 +26,40 @@ _QUOTABLE = 0.8
 
 
 class LocalJudge:
-    def __init__(self, panel: Panel, needed: float) -> None:
+    def __init__(self, agent_pool: AgentPool, needed: float) -> None:
         """An item settles a claim only with the `needed` score."""
-        self._panel = panel
+        self._agent_pool = agent_pool
         self._needed = needed
 
-    def rate(self, dossier: Dossier) -> Verdict:
-        orders = [Order(tool, dossier.claim) for tool in self._panel.tools]
-        reports = self._panel.ask(orders, dossier, weighs=True)
+    def rate(self, check_state: CheckState) -> Verdict:
+        orders = [Order(tool, check_state.claim) for tool in self._agent_pool.tools]
+        reports = self._agent_pool.ask(orders, check_state, weighs=True)
         # All that is left is for the processor.
-        dossier.stop_clock()
-        sided = [item for item in dossier.items if item.takes_a_side]
+        check_state.stop_clock()
+        sided = [item for item in check_state.items if item.takes_a_side]
         sided.sort(key=lambda item: -item.exhibit.score)
         if sided and sided[0].exhibit.score >= self._needed:
-            return self._weighed([each for each in sided if each.exhibit.score >= DISSENT], dossier)
-        of = dict(zip(self._panel.tools, reports, strict=True))
+            return self._weighed(
+                [each for each in sided if each.exhibit.score >= DISSENT], check_state
+            )
+        of = dict(zip(self._agent_pool.tools, reports, strict=True))
         context = of.pop(Tool.CONTEXT)
-        if dossier.is_incomplete:
-            return verdicts.timed_out(dossier)
+        if check_state.is_incomplete:
+            return verdicts.timed_out(check_state)
         if all(report.trouble for report in of.values()):
             raise Fault(of[Tool.CORPUS].trouble)
-        return verdicts.unsettled(dossier, context.warnings)
+        return verdicts.unsettled(check_state, context.warnings)
 
-    def _weighed(self, items: Sequence[Item], dossier: Dossier) -> Verdict:
+    def _weighed(self, items: Sequence[Item], check_state: CheckState) -> Verdict:
         """`items` take a side, the strongest first."""
-        best, claim = items[0], dossier.claim
+        best, claim = items[0], check_state.claim
         side, confidence = best.exhibit.alignment, best.exhibit.score
         rival = next((each for each in items if each.exhibit.alignment is not side), None)
         # Of sources that agree, the one that fits the claim best decides.
         allies = [each for each in items if each.exhibit.alignment is side]
         sure = [each for each in allies if each.exhibit.score >= self._needed]
-        best = min(sure, key=lambda each: len(self._panel.caveats(dossier, [each])))
-        caveats = self._panel.caveats(dossier, [best])
+        best = min(sure, key=lambda each: len(self._agent_pool.caveats(check_state, [each])))
+        caveats = self._agent_pool.caveats(check_state, [best])
         if rival:
             is_clear = confidence - rival.exhibit.score >= _CLEAR_LEAD
             label = _mostly(side) if is_clear else Label.MIXED
@@ -70,7 +72,7 @@ class LocalJudge:
             rationale,
             confidence,
             cited=list(dict.fromkeys(filter(None, (best, rival, *items)))),
-            dossier=dossier,
+            check_state=check_state,
             warnings=[caveat.text for caveat in caveats],
         )
 

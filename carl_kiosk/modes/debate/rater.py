@@ -9,8 +9,8 @@ from carl_kiosk.core.errors import Fault
 from carl_kiosk.core.facts import Fact, Outcome, Verdict
 from carl_kiosk.modes.debate import verdicts
 from carl_kiosk.modes.debate.agent_pool import POLL_SECONDS
-from carl_kiosk.modes.debate.bounded_threads import Hands
-from carl_kiosk.modes.debate.check_state import Dossier, Timing
+from carl_kiosk.modes.debate.bounded_threads import BoundedThreads
+from carl_kiosk.modes.debate.check_state import CheckState, Timing
 
 #: A judge leaves within moments of its dossier's closing, so more than a few means that they hang.
 _MOST_JUDGES = 8
@@ -19,7 +19,7 @@ _LEAVING_SECONDS = 0.1
 
 
 class Judge(Protocol):
-    def rate(self, dossier: Dossier) -> Verdict:
+    def rate(self, check_state: CheckState) -> Verdict:
         """It should leave soon after the dossier closes. Raises Fault if it is not working."""
 
 
@@ -30,30 +30,30 @@ class Rater:
         self._engine = engine
         self._answerer = answerer
         self._timing = timing
-        self._hands = Hands("judge", _MOST_JUDGES)
+        self._threads = BoundedThreads("judge", _MOST_JUDGES)
 
     def check(self, fact: Fact, progress: Progress) -> Verdict:
         if fact.answer is None:
             return self._answerer.check(fact, progress)
-        dossier = Dossier(fact, self._timing, progress.cancelled)
+        check_state = CheckState(fact, self._timing, progress.cancelled)
         try:
-            verdict = self._on_time(dossier)
+            verdict = self._on_time(check_state)
         except Fault as fault:
             return Verdict(Outcome.ERROR, str(fault), engine=self._engine)
         return replace(verdict, reasons=tuple(_reasons(verdict)))
 
-    def _on_time(self, dossier: Dossier) -> Verdict:
-        judging = self._hands.start(lambda: self._judge.rate(dossier))
+    def _on_time(self, check_state: CheckState) -> Verdict:
+        judging = self._threads.start(lambda: self._judge.rate(check_state))
         try:
-            while judging and dossier.seconds_left and not dossier.cancelled.is_set():
+            while judging and check_state.seconds_left and not check_state.cancelled.is_set():
                 if wait([judging], POLL_SECONDS).done:
                     return judging.result()
         finally:
-            dossier.closed.set()
-        if dossier.cancelled.is_set():
+            check_state.closed.set()
+        if check_state.cancelled.is_set():
             return Verdict(Outcome.DROPPED, engine=self._engine)
         wait([judging] if judging else [], _LEAVING_SECONDS)
-        return replace(verdicts.timed_out(dossier), engine=self._engine)
+        return replace(verdicts.timed_out(check_state), engine=self._engine)
 
 
 def _reasons(verdict: Verdict) -> list[str]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from carl_kiosk.core.facts import Outcome, Verdict
 from carl_kiosk.core.ratings import Label, Rating
 from carl_kiosk.modes.debate.agents import Item
-from carl_kiosk.modes.debate.check_state import Dossier
+from carl_kiosk.modes.debate.check_state import CheckState
 from carl_kiosk.modes.debate.wording import one_line
 
 _OUTCOMES = {
@@ -24,13 +24,13 @@ def rated(
     confidence: float,
     *,
     cited: Sequence[Item],
-    dossier: Dossier,
+    check_state: CheckState,
     warnings: Sequence[str] = (),
     timed_out: bool = False,
 ) -> Verdict:
     """Its sources are those of the `cited` items. Its exhibits are those, and then the others."""
     keys = {item.key for item in cited}
-    others = _closest([item for item in dossier.items if item.key not in keys])
+    others = _closest([item for item in check_state.items if item.key not in keys])
     exhibits = tuple(item.exhibit for item in (*cited, *others))[:_MOST_EXHIBITS]
     return Verdict(
         _OUTCOMES.get(label, Outcome.UNVERIFIABLE),
@@ -42,21 +42,21 @@ def rated(
     )
 
 
-def unsettled(dossier: Dossier, warnings: Sequence[str] = (), why: str = "") -> Verdict:
+def unsettled(check_state: CheckState, warnings: Sequence[str] = (), why: str = "") -> Verdict:
     why = why or "No source that Carl found settles it."
-    return rated(Label.UNVERIFIABLE, why, 0, cited=(), dossier=dossier, warnings=warnings)
+    return rated(Label.UNVERIFIABLE, why, 0, cited=(), check_state=check_state, warnings=warnings)
 
 
-def timed_out(dossier: Dossier) -> Verdict:
-    found = _closest(dossier.items)
+def timed_out(check_state: CheckState) -> Verdict:
+    found = _closest(check_state.items)
     why = f"Time ran out before the evidence was {'all weighed' if found else 'in'}."
     return rated(
         Label.UNVERIFIABLE,
         why,
         0,
         cited=found,
-        dossier=dossier,
-        warnings=dossier.warnings,
+        check_state=check_state,
+        warnings=check_state.warnings,
         timed_out=True,
     )
 

@@ -11,7 +11,7 @@ from carl_kiosk.knowledge.online.webpage import read_page
 from carl_kiosk.knowledge.online.wikipedia import Wikipedia
 from carl_kiosk.knowledge.passage import Passage
 from carl_kiosk.modes.debate.agents import Errand
-from carl_kiosk.modes.debate.bounded_threads import Hands
+from carl_kiosk.modes.debate.bounded_threads import BoundedThreads
 from carl_kiosk.modes.debate.corpus import query
 from carl_kiosk.modes.debate.reader import Reader
 
@@ -37,14 +37,14 @@ class SearchAgent:
         self._searxng = searxng
         self._fetcher = fetcher
         self._reader = reader
-        self._hands = Hands("page", 3 * _MOST_PAGES)
+        self._threads = BoundedThreads("page", 3 * _MOST_PAGES)
 
     def run(self, errand: Errand) -> None:
         hits = self._searxng.hits(errand.order.text, errand.order.recency_days)[:_MOST_PAGES]
         seconds = errand.seconds_left * _FETCHING_SHARE
         if errand.dropped.is_set() or not seconds:
             return
-        pages = [self._hands.start(partial(self._read, hit, seconds)) for hit in hits]
+        pages = [self._threads.start(partial(self._read, hit, seconds)) for hit in hits]
         wait(list(filter(None, pages)), seconds)
         found = (_passages(hit, page) for hit, page in zip(hits, pages, strict=True))
         self._reader.study(errand, [passage for each in found for passage in each])

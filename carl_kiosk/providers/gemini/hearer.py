@@ -19,7 +19,7 @@ from carl_kiosk.providers.gemini.live.attempt import Take
 from carl_kiosk.providers.gemini.live.connection import Connection
 from carl_kiosk.providers.gemini.live.messages import FLUSH_SECONDS
 from carl_kiosk.providers.gemini.live.timing import Timing
-from carl_kiosk.providers.gemini.model_fallback import Lineup
+from carl_kiosk.providers.gemini.model_fallback import ModelFallback
 from carl_kiosk.providers.streaming.closes import Closed, Remedy
 from carl_kiosk.providers.streaming.hearer import LiveHearer, Sitting
 
@@ -30,21 +30,23 @@ class GeminiHearer(LiveHearer):
     def __init__(
         self,
         account: Account,
-        lineup: Lineup,
+        fallback: ModelFallback,
         timing: Timing = _TIMING,
         languages: Sequence[str] = (ENGLISH,),
     ) -> None:
         # Told to expect English alone, it might write other speech as English, past all telling.
         hints = [] if set(languages) == {ENGLISH} else [standard(code) for code in languages]
-        super().__init__(partial(_Sitting, account, lineup, timing, hints))
+        super().__init__(partial(_Sitting, account, fallback, timing, hints))
 
 
 class _Sitting(Sitting[Connection, Take]):
-    def __init__(self, account: Account, lineup: Lineup, timing: Timing, hints: list[str]) -> None:
+    def __init__(
+        self, account: Account, fallback: ModelFallback, timing: Timing, hints: list[str]
+    ) -> None:
         super().__init__(SERVICE)
         self._hints = hints
         self._account = account
-        self._lineup = lineup
+        self._fallback = fallback
         self._timing = timing
         #: The last stretch, without its words, and any that came after it was thought done.
         self._last = Utterance("")
@@ -75,7 +77,7 @@ class _Sitting(Sitting[Connection, Take]):
             self._hang_up()
 
     def _new_connection(self) -> Connection:
-        return Connection(self._account, self._lineup.current(), self._hints, self._timing)
+        return Connection(self._account, self._fallback.current(), self._hints, self._timing)
 
     def _take_on(self, connection: Connection) -> Take:
         return Take(connection, self._timing)
@@ -102,7 +104,7 @@ class _Sitting(Sitting[Connection, Take]):
     def _mend(self, closed: Closed) -> bool:
         if closed.remedy is not Remedy.NEXT_MODEL or not self._connection:
             return False
-        self._lineup.retire(self._connection.model)
+        self._fallback.retire(self._connection.model)
         return True
 
     def _outage(self, cause: Cause) -> Outage:

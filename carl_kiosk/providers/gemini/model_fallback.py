@@ -14,7 +14,7 @@ log = logging.getLogger(__name__)
 _RETIRED_SECONDS = 3600
 
 
-class Lineup:
+class ModelFallback:
     def __init__(self, models: Sequence[str], now: Callable[[], float] = time.monotonic) -> None:
         self._models = [model.removeprefix("models/") for model in models]
         self._now = now

@@ -14,7 +14,7 @@ from carl_kiosk.net.http_connection import Limits
 from carl_kiosk.net.language_model import Prompt
 from carl_kiosk.net.outage import Cause, Outage
 from carl_kiosk.providers.gemini.account import Account, Tier
-from carl_kiosk.providers.gemini.model_fallback import Lineup
+from carl_kiosk.providers.gemini.model_fallback import ModelFallback
 from carl_kiosk.providers.gemini.rest import GeminiModel
 
 #: It needs no search, so none is paid for.
@@ -31,9 +31,9 @@ def is_billed(account: Account, models: Sequence[str], *, was_free: bool = False
     A key that `was_free` is not asked again without search, which would use up its day's quota.
     """
     tier = Tier()
-    lineup = Lineup([model for model in models if not _OLDER_MODEL.search(model)])
+    fallback = ModelFallback([model for model in models if not _OLDER_MODEL.search(model)])
     model = GeminiModel(
-        replace(account, tier=tier), lineup, tools=True, limits=_LIMITS, needs_search=was_free
+        replace(account, tier=tier), fallback, tools=True, limits=_LIMITS, needs_search=was_free
     )
     try:
         list(model.stream(PROBE, Event()))

@@ -15,7 +15,7 @@ from carl_kiosk.net.outage import Cause, Outage
 from carl_kiosk.net.sse import Json
 from carl_kiosk.providers.gemini import rest_calls
 from carl_kiosk.providers.gemini.account import SERVICE, Account, Usage
-from carl_kiosk.providers.gemini.model_fallback import Lineup
+from carl_kiosk.providers.gemini.model_fallback import ModelFallback
 from carl_kiosk.providers.gemini.rest_errors import classify, names_free_tier
 from carl_kiosk.providers.gemini.rest_reply import CUT_SHORT, Reading
 
@@ -46,7 +46,7 @@ class GeminiModel:
     def __init__(
         self,
         account: Account,
-        lineup: Lineup,
+        fallback: ModelFallback,
         *,
         tools: bool,
         limits: Limits | None = None,
@@ -54,7 +54,7 @@ class GeminiModel:
     ) -> None:
         self._needs_search = needs_search
         self._account = account
-        self._lineup = lineup
+        self._fallback = fallback
         self._tools = tools
         limits = limits or (CHECKING if tools else _SPOTTING)
         self._client = Client(SERVICE, {"x-goog-api-key": account.key}, limits)
@@ -66,7 +66,7 @@ class GeminiModel:
         tried = set()
         with suppress(Cancelled):
             # The lineup is shared, and another thread may start it again from the top.
-            while (model := self._lineup.current()) not in tried:
+            while (model := self._fallback.current()) not in tried:
                 tried.add(model)
                 try:
                     yield from self._ask(model, prompt, cancelled)
@@ -74,7 +74,7 @@ class GeminiModel:
                 except Refusal as refusal:
                     if (outage := classify(refusal)).cause is not Cause.NO_MODEL:
                         raise outage from None
-                    self._lineup.retire(model)
+                    self._fallback.retire(model)
             raise Outage(SERVICE, Cause.NO_MODEL)
 
     def _ask(self, model: str, prompt: Prompt, cancelled: Event) -> Iterator[Piece]:

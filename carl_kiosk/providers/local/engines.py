@@ -18,7 +18,7 @@ from carl_kiosk.knowledge.online.configured import online_sources
 from carl_kiosk.knowledge.online.searches import Searches
 from carl_kiosk.knowledge.sources import Sources
 from carl_kiosk.models import catalog, tuning
-from carl_kiosk.models.cache import Shelf
+from carl_kiosk.models.cache import ModelCache
 from carl_kiosk.models.cores import usable_threads
 from carl_kiosk.providers.local.english_only import EnglishChecker, EnglishSpotter
 from carl_kiosk.spot import Spotter
@@ -43,7 +43,7 @@ class LocalEngines:
         self.whisper = catalog.whisper(
             tuning.whisper_size(settings.local.whisper, settings.cache_dir)
         )
-        self.shelf = Shelf(
+        self.model_cache = ModelCache(
             settings.cache_dir / "models",
             source=settings.local.models_dir,
             offline=settings.offline,
@@ -60,17 +60,17 @@ class LocalEngines:
 
     def prepare(self) -> None:
         """Fetch and build all that these engines need, without loading it."""
-        self.shelf.keep_only(catalog.every_model())
+        self.model_cache.keep_only(catalog.every_model())
         for_text = (catalog.RERANKER, catalog.READER, catalog.ENTAILER, catalog.EMBEDDER)
         for model in (self.whisper, *for_text):
-            self.shelf.path(model)
+            self.model_cache.path(model)
         self._starter_knowledge()
 
     def hearer(self) -> Hearer:
         from carl_kiosk.hear.local import LocalHearer
 
         languages = self._settings.carl.languages
-        return LocalHearer(self.shelf.path(self.whisper), self._threads, languages)
+        return LocalHearer(self.model_cache.path(self.whisper), self._threads, languages)
 
     def spotter(self) -> Spotter:
         from carl_kiosk.modes.debate.spotter import DebateSpotter
@@ -118,20 +118,20 @@ class LocalEngines:
 
     def exact_steps(self) -> list[Step]:
         from carl_kiosk.check.local.calculator.calculator import Calculator
-        from carl_kiosk.check.local.tables.integrity import WatchedStep
+        from carl_kiosk.check.local.tables.integrity import VerifiedStep
         from carl_kiosk.check.local.tables.lookup import Lookup
 
         path = self._starter_knowledge()
-        return [Calculator(clock.today), WatchedStep(path, Lookup(path))]
+        return [Calculator(clock.today), VerifiedStep(path, Lookup(path))]
 
     def sources(self) -> Sources:
         from carl_kiosk.knowledge.library.search import Library
-        from carl_kiosk.knowledge.starter.integrity import WatchedEvidence
+        from carl_kiosk.knowledge.starter.integrity import VerifiedEvidence
         from carl_kiosk.knowledge.store import Store
 
         path = self._starter_knowledge()
         on_device: list[Evidence] = [
-            WatchedEvidence(path, Store(path)),
+            VerifiedEvidence(path, Store(path)),
             Library(self._settings.state_dir, self._settings.assist.persona),
         ]
         online = list(online_sources(self._settings, searches=self.searches).values())
@@ -155,7 +155,7 @@ class LocalEngines:
 
     def _once(self, load: Callable[[Path, int], Loaded], model: catalog.Model) -> Loaded:
         if model not in self._loaded:
-            self._loaded[model] = load(self.shelf.path(model), self._threads)
+            self._loaded[model] = load(self.model_cache.path(model), self._threads)
         loaded: Loaded = self._loaded[model]
         return loaded
 

@@ -41,13 +41,13 @@ def upload(filename: str) -> tuple[Json, int]:
         abort(413, f"A file may be {uploads.MOST_BYTES // 1_000_000} MB at most.")
     request.max_content_length = uploads.MOST_BYTES
     persona = identified(request.args["persona"]).name if "persona" in request.args else None
-    shelf = uploads.Uploads(site().state_dir, persona)
+    folder = uploads.Uploads(site().state_dir, persona)
     with waiting():
-        draft = shelf.receive(request.stream, size_bytes)
+        draft = folder.receive(request.stream, size_bytes)
     discard = partial(draft.unlink, missing_ok=True)
 
     def read(job: Job) -> str:
-        entry = shelf.add(draft, name, lambda _, done, total: job.advance("Reading", done, total))
+        entry = folder.add(draft, name, lambda _, done, total: job.advance("Reading", done, total))
         return f"Added {entry.title} for {persona}." if persona else f"Added {entry.title}."
 
     try:

@@ -22,9 +22,9 @@ def use(name: str) -> Json:
         abort(404)
     order = contract.read_order(Tool(name), Untrusted(body()))
     with waiting():
-        if not (panel := site().bridge.panel):
+        if not (agent_pool := site().bridge.agent_pool):
             raise Fault("Carl is starting.")
-        report = panel().serve(order)
+        report = agent_pool().serve(order)
     if report.trouble and not report.items:
         abort(504 if report.is_overdue else 503, report.trouble)
     return contract.write_report(order.tool, report)

@@ -9,7 +9,7 @@ import pytest
 
 from benchmarks.soak.vitals import vitals
 from carl_kiosk.app.loop.inbox import Inbox
-from carl_kiosk.app.loop.worker_startup import Crew
+from carl_kiosk.app.loop.worker_startup import WorkerStartup
 from carl_kiosk.core.events import Ready
 from carl_kiosk.providers.failover import Standby
 
@@ -27,16 +27,16 @@ class Models:
         return []
 
 
-def hired(hire):
+def hired(start_workers):
     inbox = Inbox()
-    Crew(hire, inbox, endures=())
+    WorkerStartup(start_workers, inbox, endures=())
     return any(Ready() in inbox.take(1) for _ in range(20))
 
 
 @pytest.mark.parametrize(
     "begin",
     [
-        lambda load: Crew(load, Inbox(), endures=()),
+        lambda load: WorkerStartup(load, Inbox(), endures=()),
         lambda load: threading.Thread(target=Standby(load)).start(),
     ],
     ids=["crew", "standby"],
@@ -54,9 +54,9 @@ def test_models_that_were_still_loading_are_gone_before_the_next_are_loaded(begi
 
 def test_settings_that_are_replaced_while_they_wait_load_nothing():
     first, loads = Models(set()), []
-    Crew(first.load, Inbox(), endures=())
+    WorkerStartup(first.load, Inbox(), endures=())
     assert first.begun.wait(10)
-    Crew(lambda: loads.append("second") or [], Inbox(), endures=()).close()
+    WorkerStartup(lambda: loads.append("second") or [], Inbox(), endures=()).close()
     first.may_finish.set()
     assert hired(lambda: loads.append("third") or [])
     assert loads == ["third"]

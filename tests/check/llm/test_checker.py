@@ -18,7 +18,7 @@ from carl_kiosk.knowledge.passage import Article
 from carl_kiosk.knowledge.sources import Sources
 from carl_kiosk.knowledge.store import Store, write_articles
 from carl_kiosk.models import catalog
-from carl_kiosk.models.cache import Shelf
+from carl_kiosk.models.cache import ModelCache
 from carl_kiosk.models.reranker import Reranker
 from carl_kiosk.net.language_model import Grounding, ToolUse, Words
 
@@ -134,7 +134,7 @@ def store(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def reranker():
-    return Reranker(Shelf(paths.cache_dir() / "models").path(catalog.RERANKER), 1)
+    return Reranker(ModelCache(paths.cache_dir() / "models").path(catalog.RERANKER), 1)
 
 
 @pytest.fixture

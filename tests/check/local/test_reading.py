@@ -18,7 +18,7 @@ from carl_kiosk.knowledge.sources import Sources
 from carl_kiosk.knowledge.starter.install import starter_knowledge
 from carl_kiosk.knowledge.store import Store, write_articles
 from carl_kiosk.models import catalog
-from carl_kiosk.models.cache import Shelf
+from carl_kiosk.models.cache import ModelCache
 from carl_kiosk.models.entailer import Entailer, Inference
 from carl_kiosk.models.reader import Reader, Span
 from carl_kiosk.models.reranker import Reranker
@@ -85,12 +85,12 @@ def store(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def reading(store):
-    shelf = Shelf(paths.cache_dir() / "models")
+    model_cache = ModelCache(paths.cache_dir() / "models")
     reranker, reader = (
-        Reranker(shelf.path(catalog.RERANKER), 1),
-        Reader(shelf.path(catalog.READER), 1),
+        Reranker(model_cache.path(catalog.RERANKER), 1),
+        Reader(model_cache.path(catalog.READER), 1),
     )
-    entailer = Entailer(shelf.path(catalog.ENTAILER), 1)
+    entailer = Entailer(model_cache.path(catalog.ENTAILER), 1)
     return Reading(Sources([store]), reranker, reader, entailer, Scale.named("answers"))
 
 

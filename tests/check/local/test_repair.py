@@ -18,7 +18,7 @@ from carl_kiosk.knowledge.starter.synsets import wordnet_folder
 from carl_kiosk.knowledge.store import Store, write_articles
 from carl_kiosk.knowledge.thesaurus import Thesaurus
 from carl_kiosk.models import catalog
-from carl_kiosk.models.cache import Shelf
+from carl_kiosk.models.cache import ModelCache
 from carl_kiosk.models.entailer import Entailer
 
 BOOK = Source("A book", as_of="2015")
@@ -57,7 +57,7 @@ def repairing(tmp_path_factory, thesaurus):
     with closing(sqlite3.connect(path)) as connection, connection:
         write_articles(connection, [Article(title, text, BOOK) for title, text in TEXTS.items()])
         write_things(connection, things)
-    model = Entailer(Shelf(paths.cache_dir() / "models").path(catalog.ENTAILER), 1)
+    model = Entailer(ModelCache(paths.cache_dir() / "models").path(catalog.ENTAILER), 1)
     return Repairing(Sources([Store(path)]), Almanac(path), thesaurus, model)
 
 

@@ -52,7 +52,7 @@ def local(plain):
 
 
 def rater(settings, local):
-    judge = debate.local_judge(settings, debate.panel(settings, local))
+    judge = debate.local_judge(settings, debate.agent_pool(settings, local))
     return Rater(judge, "local", None, debate.timing(live=False))
 
 
@@ -107,7 +107,7 @@ def test_the_web_is_searched_read_dated_and_held_to_the_list(plain, local, site)
         ("http://example.org/bridge", "2026-02-03")
     ]
     assert wrong not in [each.snippet for each in verdict.rating.exhibits]
-    assert Tool.WEB not in debate.panel(replace(settings, offline=True), local).tools
+    assert Tool.WEB not in debate.agent_pool(replace(settings, offline=True), local).tools
 
 
 def test_vectara_and_wikipedia_disagree(plain, local, site):
@@ -147,7 +147,7 @@ def test_remote_agents_are_validated_and_the_web_one_held_to_the_list(plain, loc
     assert list(remote_agents(replace(settings, offline=True))) == ["corpus", "context"]
 
     site.pages["/web"] = Reply({"results": []})
-    assert "web agent" in debate.panel(settings, local).serve(Order(Tool.WEB, BRIDGE)).trouble
+    assert "web agent" in debate.agent_pool(settings, local).serve(Order(Tool.WEB, BRIDGE)).trouble
 
 
 def test_gemini_rates_and_answers_without_googles_search(plain):
@@ -170,7 +170,7 @@ def test_gemini_rates_and_answers_without_googles_search(plain):
 
 
 def test_the_agents_over_http(plain, local, tmp_path):
-    agents = debate.panel(plain, local)
+    agents = debate.agent_pool(plain, local)
     with Served(tmp_path) as carl:
         script = carl.client(Scope.SCRIPT)
 
@@ -178,7 +178,7 @@ def test_the_agents_over_http(plain, local, tmp_path):
             return client.post(f"/api/tools/{name}", json=body)
 
         assert post("search_web", query="rents").status_code == 503
-        carl.bridge.panel = lambda: agents
+        carl.bridge.agent_pool = lambda: agents
         first = post("search_vectara", query="Lima is the capital of Chile").json()["items"][0]
         assert set(first) == {"publisher", "url", "as_of", "snippet", "alignment", "score"}
         assert (first["alignment"], "Santiago" in first["snippet"]) == ("contradicts", True)

@@ -16,11 +16,11 @@ from carl_kiosk.modes.debate.rater import Rater
 from carl_kiosk.modes.debate.reply import read_reply
 from carl_kiosk.providers.failover import Failover
 from carl_kiosk.providers.gemini.account import Account
-from carl_kiosk.providers.gemini.model_fallback import Lineup
+from carl_kiosk.providers.gemini.model_fallback import ModelFallback
 from carl_kiosk.providers.gemini.rest import GeminiModel
 from carl_kiosk.providers.openai.chat import OpenAIModel
 from tests.rigs import gemini_rest, openai_chat
-from tests.rigs.agents import Scripted, check, item, panel
+from tests.rigs.agents import Scripted, agent_pool, check, item
 from tests.rigs.gemini_live import Tally
 from tests.rigs.streaming import Hold
 
@@ -43,7 +43,7 @@ class Service:
         if name == "gemini":
             self.rig, self.server = gemini_rest, gemini_rest.GeminiRest()
             account = Account(self.server.url, gemini_rest.KEY, Tally())
-            self.model = GeminiModel(account, Lineup(("gemini-3.8-flash",)), tools=False)
+            self.model = GeminiModel(account, ModelFallback(("gemini-3.8-flash",)), tools=False)
         else:
             self.rig, self.server = openai_chat, openai_chat.OpenAIChat()
             self.model = OpenAIModel(self.server.url, openai_chat.MODEL, None)
@@ -53,7 +53,7 @@ class Service:
 
     def rate(self, *replies, timing=None, **agents):
         self.server.say(*replies)
-        judge = self.judge(panel(**{"corpus": Scripted(RENTS, OTHER)} | agents))
+        judge = self.judge(agent_pool(**{"corpus": Scripted(RENTS, OTHER)} | agents))
         return check(Rater(judge, self.name, None, timing or Timing(10, 30)), CLAIM)
 
 
@@ -154,7 +154,7 @@ def test_a_stuck_model_times_out_with_what_was_found_and_is_hung_up_on(service):
 @only_gemini
 @pytest.mark.parametrize("failure", [gemini_rest.bad_key(), [Hold()]])
 def test_the_device_stands_in_for_a_model_that_is_down_or_too_slow(service, failure):
-    agents, events = panel(Scripted(item(CLAIM, "supports"))), []
+    agents, events = agent_pool(Scripted(item(CLAIM, "supports"))), []
     failover = Failover(
         "check",
         service.judge(agents),

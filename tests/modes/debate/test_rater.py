@@ -10,7 +10,7 @@ from carl_kiosk.core.ratings import Label
 from carl_kiosk.modes.debate.check_state import Timing
 from carl_kiosk.modes.debate.local_judge import LocalJudge
 from carl_kiosk.modes.debate.rater import Rater
-from tests.rigs.agents import Scripted, check, item, panel
+from tests.rigs.agents import Scripted, agent_pool, check, item
 
 BRIDGE = "The bridge is 2,400 metres long."
 FOR = item(BRIDGE, "supports")
@@ -18,7 +18,7 @@ SHORT = Timing(agent_seconds=0.3, check_seconds=20)
 
 
 def rater(timing=None, **agents):
-    return Rater(LocalJudge(panel(**agents), 0.75), "local", None, timing or Timing())
+    return Rater(LocalJudge(agent_pool(**agents), 0.75), "local", None, timing or Timing())
 
 
 @pytest.fixture
@@ -105,7 +105,7 @@ def test_stuck_work_on_the_device_does_not_pile_up(stuck):
 
 def test_a_stuck_judge_misses_no_deadline(stuck):
     class Stuck:
-        def rate(self, dossier):
+        def rate(self, check_state):
             stuck.wait(20)
             return Verdict(Outcome.SKIP)
 

@@ -15,7 +15,7 @@ from carl_kiosk.audio.speech import SAMPLE_RATE, Speech
 from carl_kiosk.net.outage import Cause, Outage
 from carl_kiosk.providers.gemini.account import Account
 from carl_kiosk.providers.gemini.hearer import GeminiHearer
-from carl_kiosk.providers.gemini.model_fallback import Lineup
+from carl_kiosk.providers.gemini.model_fallback import ModelFallback
 from tests.rigs import gemini_live as live
 from tests.rigs.gemini_live import KEY, MODEL, LiveServer, Mishap, cough, silence, tones
 
@@ -35,7 +35,7 @@ def connect():
     def connect(url, key=KEY, models=(MODEL,), meter=None, **timing):
         account = Account(url, key, meter or live.Tally())
         hearers.append(
-            GeminiHearer(account, Lineup(models), replace(live.hurried(SPEED), **timing))
+            GeminiHearer(account, ModelFallback(models), replace(live.hurried(SPEED), **timing))
         )
         return hearers[-1]
 

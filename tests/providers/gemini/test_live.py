@@ -23,7 +23,7 @@ from carl_kiosk.providers.gemini.account import Account
 from carl_kiosk.providers.gemini.hearer import GeminiHearer
 from carl_kiosk.providers.gemini.live import messages
 from carl_kiosk.providers.gemini.live.transcript import Transcript
-from carl_kiosk.providers.gemini.model_fallback import Lineup
+from carl_kiosk.providers.gemini.model_fallback import ModelFallback
 from tests.rigs import gemini_live as live
 from tests.rigs.gemini_live import KEY, MODEL, LiveServer, Mishap
 
@@ -36,7 +36,7 @@ def test_everything_on_the_wire_fits_googles_types():
         server.sends_activity = True
         server.mishaps.append(Mishap(live.GO_AWAY))
         account = Account(server.url, KEY, live.Tally())
-        hearer = GeminiHearer(account, Lineup([MODEL]), live.hurried(4))
+        hearer = GeminiHearer(account, ModelFallback([MODEL]), live.hurried(4))
         assert list(hearer.hear(speech))[-1].text == "1 2"
         hearer.rest()
         [call] = server.calls
@@ -189,7 +189,7 @@ def test_the_server_is_told_of_languages_other_than_english(languages, options):
     speech.end(0.3)
     with LiveServer(speed=4) as server:
         account = Account(server.url, KEY, live.Tally())
-        hearer = GeminiHearer(account, Lineup([MODEL]), live.hurried(4), languages)
+        hearer = GeminiHearer(account, ModelFallback([MODEL]), live.hurried(4), languages)
         assert list(hearer.hear(speech))[-1].text == "1"
         hearer.rest()
         sent = json.loads(server.calls[0].frames[0])["setup"]["inputAudioTranscription"]

@@ -8,7 +8,7 @@ from carl_kiosk.core.errors import Fault
 from carl_kiosk.net.language_model import Grounding, Prompt, ToolUse, Words
 from carl_kiosk.net.outage import Cause, Outage
 from carl_kiosk.providers.gemini.account import Account, Usage
-from carl_kiosk.providers.gemini.model_fallback import Lineup
+from carl_kiosk.providers.gemini.model_fallback import ModelFallback
 from carl_kiosk.providers.gemini.rest import GeminiModel
 from carl_kiosk.providers.gemini.rest_errors import seconds_until_new_day
 from tests.rigs import gemini_rest as rig
@@ -41,7 +41,9 @@ def meter():
 @pytest.fixture
 def model(gemini, meter):
     def build(*models, tools=True, key=KEY):
-        return GeminiModel(Account(gemini.url, key, meter), Lineup(models or [FLASH]), tools=tools)
+        return GeminiModel(
+            Account(gemini.url, key, meter), ModelFallback(models or [FLASH]), tools=tools
+        )
 
     return build
 
@@ -183,8 +185,8 @@ def test_the_day_begins_at_midnight_in_california(now, hours):
 
 def test_a_model_that_is_gone_or_not_allowed_gives_way_to_the_next(gemini, model):
     gemini.say(rig.no_allowance())
-    lineup = model("gemini-2.0-flash", FLASH, LITE)
-    assert ask(lineup) == ask(lineup) == [Words("Two.")]
+    fallback = model("gemini-2.0-flash", FLASH, LITE)
+    assert ask(fallback) == ask(fallback) == [Words("Two.")]
     assert [each.model for each in gemini.requests] == ["gemini-2.0-flash", FLASH, LITE, LITE]
     assert failure(model("gone", "gone-too")).cause is Cause.NO_MODEL
 

@@ -9,7 +9,7 @@ from carl_kiosk.knowledge.starter.integrity import watching
 
 
 @dataclass(frozen=True, slots=True)
-class WatchedStep:
+class VerifiedStep:
     """Raises Broken if a look-up fails because the file at `path` has been damaged."""
 
     path: Path
