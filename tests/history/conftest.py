@@ -1,13 +1,6 @@
 import pytest
 
 from carl_kiosk.history import History
-from tests.rigs.postgres import Postgres
-
-
-@pytest.fixture(scope="session")
-def postgres():
-    with Postgres() as server:
-        yield server
 
 
 @pytest.fixture(params=["sqlite", "postgres"])

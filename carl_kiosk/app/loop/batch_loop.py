@@ -11,7 +11,7 @@ from carl_kiosk.audio.speakers import Speakers
 from carl_kiosk.audio.speakers.cutter import Cutter
 from carl_kiosk.audio.speech import Speech
 from carl_kiosk.cli.output import Output
-from carl_kiosk.core.commands import Command, ReportVerdict
+from carl_kiosk.core.commands import Command, ReportFault, ReportVerdict
 from carl_kiosk.core.errors import Fault
 from carl_kiosk.core.events import Event, Faulted, Heard, Impact, Listen, Ready, Spent
 from carl_kiosk.core.facts import Verdict
@@ -33,7 +33,9 @@ class Batch:
         #: Whether a fault kept any of the input from being heard, spotted or checked.
         self.failed = False
         self.dollars = 0.0
-        self._handle(Ready())
+        # No microphone opens, so of the start only a fault is worth telling.
+        start = self._flow.handle(Ready(), time.monotonic())
+        self._obey([each for each in start if isinstance(each, ReportFault)])
 
     def read(self, turns: Iterable[Turn]) -> None:
         conversation = None

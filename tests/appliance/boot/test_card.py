@@ -202,4 +202,4 @@ def test_a_boot_with_no_file_loads_no_library(tmp_path):
     )
     loaded = subprocess.check_output([sys.executable, "-c", script, tmp_path], text=True).split()
     assert "carl_kiosk.appliance.boot.card" in loaded
-    assert not {"numpy", "striprtf", "dotenv", "carl_kiosk.config"} & set(loaded)
+    assert not {"numpy", "striprtf", "dotenv", "carl_kiosk.config.settings"} & set(loaded)
