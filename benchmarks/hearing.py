@@ -11,7 +11,7 @@ import json
 from pathlib import Path
 
 from benchmarks import stock
-from benchmarks.voice import read
+from benchmarks.sound import read
 from benchmarks.word_errors import word_error_rate
 from carl_kiosk.audio.segmenter import Segmenter
 from carl_kiosk.audio.speech import Samples

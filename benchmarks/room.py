@@ -15,7 +15,7 @@ import numpy as np
 
 from benchmarks.accuracy import play
 from benchmarks.scoring import Case, read_cases, tally
-from benchmarks.voice import read, recordings
+from benchmarks.sound import read, recordings
 from carl_kiosk.audio.floor import Survey
 from carl_kiosk.audio.loudness import rms
 from carl_kiosk.audio.speech import SAMPLE_RATE, Samples

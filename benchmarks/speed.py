@@ -21,7 +21,7 @@ import numpy as np
 
 from benchmarks import stock, watched
 from benchmarks.scoring import read_cases
-from benchmarks.voice import read
+from benchmarks.sound import read
 from benchmarks.watched import Event, Kiosk
 from benchmarks.word_errors import word_error_rate
 from carl_kiosk.audio import HOLD_SECONDS

@@ -15,10 +15,9 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks import watched
-from benchmarks.voice import read, stretches
+from benchmarks.sound import read, stretches
 from carl_kiosk.audio import PRE_ROLL_SECONDS
 from carl_kiosk.audio.speech import SAMPLE_RATE, Samples
-from carl_kiosk.audio.voice import SileroDetector
 
 _PARTS = 4
 
@@ -52,7 +51,7 @@ def main() -> None:
 
 
 def _without_pauses(sound: Samples) -> Samples:
-    spans = ((start + PRE_ROLL_SECONDS, end) for start, end in stretches(sound, SileroDetector))
+    spans = ((start + PRE_ROLL_SECONDS, end) for start, end in stretches(sound))
     return np.concatenate([sound[int(a * SAMPLE_RATE) : int(b * SAMPLE_RATE)] for a, b in spans])
 
 

@@ -1,4 +1,4 @@
-"""Whether the kiosk lasts ten hours of talk, noise and faults. docs/endurance.md has the method.
+"""Whether the kiosk lasts ten hours of talk, noise and faults.
 
 python -m benchmarks.soak TALK.opus TIMES.jsonl NOISE.wav [--hours 10] [--faults NAME ...]
 """

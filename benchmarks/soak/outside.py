@@ -5,11 +5,14 @@ import re
 import zlib
 from collections import deque
 from contextlib import suppress
-from importlib import import_module
 from multiprocessing.connection import Connection
 from typing import Any
 
 import requests
+
+from tests.rigs import gemini_live, gemini_rest
+from tests.rigs.gemini import Gemini
+from tests.rigs.streaming import Pause, Request
 
 _ANSWER_SECONDS = 120
 _LATE_SECONDS = 1.0
@@ -42,9 +45,7 @@ class Outside:
 
 class _World:
     def __init__(self) -> None:
-        self._rest = import_module("tests.rigs.gemini_rest")
-        self._live = import_module("tests.rigs.gemini_live")
-        self.gemini = import_module("tests.rigs.gemini").Gemini([], self._spot, self._check)
+        self.gemini = Gemini([], self._spot, self._check)
         live = self.gemini.live
         live.lag_s, live.keeps_frames = 0.0, False
         live.sent = live.calls = self.gemini.rest.requests = deque(maxlen=1)
@@ -61,7 +62,7 @@ class _World:
         """It is "fine", "down", "spent" or "late"."""
         self._weather = weather
         self.gemini.reachable = weather != "down"
-        self.gemini.live.refusal = (429, self._live.QUOTA[1]) if weather == "spent" else None
+        self.gemini.live.refusal = (429, gemini_live.QUOTA[1]) if weather == "spent" else None
 
     def visit(self, url: str, token: str) -> bool:
         """Look at the page, and leave a stream of events open and unread until the next visit."""
@@ -75,21 +76,25 @@ class _World:
             return all(page.ok for page in pages)
         return False
 
-    def _spot(self, request: Any) -> Any:
+    def _spot(self, request: Request) -> object:
         if self._weather == "spent":
-            return self._rest.minute_quota()
+            return gemini_rest.minute_quota()
         said = re.findall(r'"(.*)"', request.text.partition("NEW TALK")[2])[-1]
         number = re.findall(r"\d+", request.text)[-1]
         return f"Q{number}: {said}" if "?" in said else "NONE"
 
-    def _check(self, request: Any) -> Any:
-        rest = self._rest
+    def _check(self, request: Request) -> object:
         if self._weather == "spent":
-            return rest.minute_quota()
+            return gemini_rest.minute_quota()
         question = re.findall(r'Question: "(.*)"', request.text)[-1]
-        wait = [rest.Pause(_LATE_SECONDS)] if self._weather == "late" else []
+        wait = [Pause(_LATE_SECONDS)] if self._weather == "late" else []
         pieces = ("FACT: Volume two of the almanac ", f"settles it, in {tag(question)}.")
-        return [*wait, *map(rest.words, pieces), rest.grounding(), rest.finish()]
+        return [
+            *wait,
+            *map(gemini_rest.words, pieces),
+            gemini_rest.grounding(),
+            gemini_rest.finish(),
+        ]
 
 
 def _serve(pipe: Connection) -> None:

@@ -17,9 +17,9 @@ from carl_kiosk.knowledge.kiwix import transfer
 from carl_kiosk.knowledge.library.catalogue import Catalogue
 from carl_kiosk.knowledge.library.search import Library
 from carl_kiosk.net.http import Cancelled
-from scripts.make_zim import as_html, write_zim
 from tests.rigs.carl import carl
 from tests.rigs.web import Reply, Site
+from tests.rigs.zim import as_html, write_zim
 
 NAME = "wikipedia_en_top_mini_2026-06.zim"
 PIECE = 50_000

@@ -10,7 +10,7 @@ from carl_kiosk.core.facts import Source
 from carl_kiosk.knowledge import Query
 from carl_kiosk.knowledge.zim.page import read_page
 from carl_kiosk.knowledge.zim.search import Zim
-from scripts.make_zim import as_html, write_zim
+from tests.rigs.zim import as_html, write_zim
 
 FRANCE = """<div class="shortdescription">Country</div><div class="hatnote">For the ship.</div>
 <p class="mw-empty-elt"></p><p><b>France</b> (French: <span class="IPA">[fʁɑ̃s]</span>) is a country

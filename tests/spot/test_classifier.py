@@ -3,7 +3,7 @@ import pytest
 
 from carl_kiosk.core.errors import Broken
 from carl_kiosk.spot.local.classifier import Classifier, features
-from scripts.spotting.fitting import Example, fit
+from training.spotting.fitting import Example, fit
 
 
 def test_punctuation_and_the_spelling_of_numbers_make_no_difference():

@@ -10,12 +10,12 @@ from carl_kiosk.config.saved import saved_path
 from carl_kiosk.core.errors import Mistake
 from carl_kiosk.knowledge.kiwix import transfer
 from carl_kiosk.web import uploads
-from scripts.make_zim import as_html, write_zim
 from tests.rigs import deepgram
 from tests.rigs.gemini_rest import KEY, GeminiRest
 from tests.rigs.microphone import VirtualMicrophone
 from tests.rigs.served import MARS, Served, until
 from tests.rigs.web import Reply, Site
+from tests.rigs.zim import as_html, write_zim
 
 GEMINI = "/page/keys/GEMINI_API_KEY"
 NOTE = b"The boiler was last serviced in March 2024 by the heating company."

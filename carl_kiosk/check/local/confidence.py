@@ -17,7 +17,7 @@ Signals = Mapping[str, float]
 
 @dataclass(frozen=True, slots=True)
 class Scale:
-    """A logistic regression, fitted by `scripts/calibrate`."""
+    """A logistic regression, fitted by `training/calibrate`."""
 
     bias: float
     weights: Mapping[str, float]

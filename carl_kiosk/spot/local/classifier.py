@@ -1,6 +1,6 @@
 """How likely a clause is to be about the world: logistic regression on hashed words and shapes.
 
-`python -m scripts.spotting` trains it.
+`python -m training.spotting` trains it.
 """
 
 import math

@@ -4,7 +4,7 @@ Carl depends on neither, so give them an environment of their own. It also needs
 
     python3 -m venv ../reference
     ../reference/bin/pip install torch transformers faster-whisper
-    ../reference/bin/python -m scripts.compare_models
+    ../reference/bin/python -m benchmarks.compare_models
 
 Exits 1 if a difference is over its tolerance. The weights are int8, so none is zero.
 """

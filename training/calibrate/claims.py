@@ -1,6 +1,6 @@
 """Fit the scales for claims, and report on claims that were held back.
 
-    python -m scripts.calibrate.claims creak-train.jsonl
+    python -m training.calibrate.claims creak-train.jsonl
 
 It reads the knowledge in CARL_STATE_DIR, which should hold an encyclopedia.
 """
@@ -22,7 +22,7 @@ from carl_kiosk.check.local.repair.findings import Finding
 from carl_kiosk.check.local.repair.verifier import SCALES, Repairing, likeliest
 from carl_kiosk.config.load import load
 from carl_kiosk.providers.local.engines import LocalEngines
-from scripts.calibrate import fit, save
+from training.calibrate import fit, save
 
 CASES = Path(__file__).parents[2] / "benchmarks" / "cases" / "claims.jsonl"
 FRESH = CASES.with_name("claims-fresh.jsonl")

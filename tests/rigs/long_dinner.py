@@ -1,18 +1,14 @@
-"""Whether a long dinner loses or doubles any words while Gemini's connections come and go.
+"""A dinner heard through Gemini while its connections come and go.
 
-python -m benchmarks.long_dinner [--hours 3] [--speed 30] [--seed 0] [--lag 0.8]
-
-The words are numbered tones, and the service is the tests' loopback server. Time is scaled, so a
-hiccup of this machine counts `speed` times over.
+The words are numbered tones, and the service is the loopback stand-in. Time is scaled.
 """
 
-import argparse
 import queue
 import random
 import threading
 import time
-from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import count, islice
 
@@ -45,25 +41,7 @@ class Stretch:
 @dataclass
 class Result:
     stretches: list[Stretch] = field(default_factory=list)
-    connections: int = 0
-    mishaps: Counter[str] = field(default_factory=Counter)
-    outages: int = 0
-    #: Words that came back with the next stretch.
-    strays: int = 0
-    most_waiting: int = 0
-    sent_seconds: float = 0.0
-    #: From the end of each voice to its final text.
-    delays_s: list[float] = field(default_factory=list)
-
-    @property
-    def lost(self) -> int:
-        """The stretches with any word missing."""
-        return sum(bool(set(each.words) - set(each.heard)) for each in self.stretches)
-
-    @property
-    def doubled(self) -> int:
-        """The stretches with any word too many."""
-        return sum(bool(Counter(each.heard) - Counter(each.words)) for each in self.stretches)
+    mishaps: int = 0
 
 
 def talk(seconds: float, chance: random.Random) -> Iterator[Stretch]:
@@ -111,14 +89,13 @@ def dine(
     chance = random.Random(seed)
     result = Result(list(talk(seconds, chance)))
     waiting: queue.Queue[Stretch | None] = queue.Queue(len(result.stretches) + 1)
-    meter = live.Tally()
     with live.LiveServer(speed=speed) as server:
         server.lag_s, server.keeps_frames = lag_s, False
         server.mishaps.extend(
             live.Mishap(what, chance.uniform(0, mishap_seconds)) if what else None
             for what in chance.choices(_MISHAPS, k=5 * len(result.stretches))
         )
-        account = Account(server.url, live.KEY, meter)
+        account = Account(server.url, live.KEY, live.Tally())
         cloud = GeminiHearer(account, ModelFallback([live.MODEL]), live.hurried(speed))
         failover = Failover[Hearer](
             "hear", cloud, None, leaving=Leaving.SOUND, post=lambda _: None, patience_seconds=20
@@ -127,53 +104,17 @@ def dine(
         threading.Thread(target=speak, args=(result.stretches, waiting, speed), daemon=True).start()
         previous = result.stretches[0]
         while stretch := waiting.get(timeout=seconds):
-            result.most_waiting = max(result.most_waiting, waiting.qsize())
-            _hear(hearer, stretch, previous, result, speed)
+            _hear(hearer, stretch, previous)
             previous = stretch if stretch.words else previous
         hearer.rest()
-    result.connections = len(server.calls)
-    result.mishaps.update(str(what) for call in server.calls for what in call.befell)
-    result.sent_seconds = sum(usage.audio_seconds for usage in meter.usages)
+    result.mishaps = sum(len(call.befell) for call in server.calls)
     return result
 
 
-def _hear(
-    hearer: Hearer, stretch: Stretch, previous: Stretch, result: Result, speed: float
-) -> None:
-    try:
-        finals = [utterance for utterance in hearer.hear(stretch.speech) if utterance.final]
-    except Outage:
-        result.outages += 1
-        return
-    for final in finals:
-        result.delays_s.append((time.monotonic() - (final.ended_at or 0)) * speed)
-        for word in map(int, final.text.split()):
-            is_stray = word not in stretch.words and word in previous.words
-            (previous if is_stray else stretch).heard.append(word)
-            result.strays += is_stray
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--hours", type=float, default=3)
-    parser.add_argument("--speed", type=float, default=30)
-    parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--lag", type=float, default=0.8, help="seconds from a sound to its text")
-    arguments = parser.parse_args()
-    result = dine(arguments.hours * 3600, arguments.speed, arguments.seed, arguments.lag)
-    spoken = [stretch for stretch in result.stretches if stretch.words]
-    sound_seconds = sum(len(stretch.sound) for stretch in result.stretches) / SAMPLE_RATE
-    median, p95, worst = np.percentile(result.delays_s, [50, 95, 100])
-    print(f"{len(spoken)} utterances of {sum(len(each.words) for each in spoken)} words")
-    print(f"{len(result.stretches) - len(spoken)} coughs, {result.connections} connections")
-    for mishap, times in result.mishaps.most_common():
-        print(f"  {times} × {mishap}")
-    print(f"lost {result.lost}, doubled {result.doubled}, given up {result.outages}")
-    print(f"{result.strays} words came with the next utterance")
-    print(f"at most {result.most_waiting} stretches waited")
-    print(f"voice to text: median {median:.1f} s, p95 {p95:.1f} s, worst {worst:.1f} s")
-    print(f"{result.sent_seconds:.0f} s of sound sent for {sound_seconds:.0f} s of stretches")
-
-
-if __name__ == "__main__":
-    main()
+def _hear(hearer: Hearer, stretch: Stretch, previous: Stretch) -> None:
+    """A word may come back with the next stretch, and is then credited to its own."""
+    with suppress(Outage):
+        for final in [utterance for utterance in hearer.hear(stretch.speech) if utterance.final]:
+            for word in map(int, final.text.split()):
+                is_stray = word not in stretch.words and word in previous.words
+                (previous if is_stray else stretch).heard.append(word)

@@ -1,11 +1,11 @@
-"""Train the spotter's classifier: `python -m scripts.spotting DATA`."""
+"""Train the spotter's classifier: `python -m training.spotting DATA`."""
 
 import argparse
 from pathlib import Path
 
 from carl_kiosk.spot.local.classifier import WEIGHTS
-from scripts.spotting.examples import examples
-from scripts.spotting.fitting import fit
+from training.spotting.examples import examples
+from training.spotting.fitting import fit
 
 
 def main() -> None:

@@ -2,7 +2,7 @@
 
 Piper is no dependency of Carl, so run this in an environment of its own:
 
-    uv run --no-project --with piper-tts,av,huggingface-hub scripts/make_demo.py
+    uv run --no-project --with piper-tts,av,huggingface-hub training/demo.py
 """
 
 import importlib

@@ -19,7 +19,7 @@ from carl_kiosk.core.talk import Utterance
 from carl_kiosk.spot.local import LocalSpotter, split, tidy
 from carl_kiosk.spot.local.question import direct_question
 from carl_kiosk.spot.local.vocabulary import GIVEN_NAMES, HOUSEHOLD
-from scripts.spotting.fitting import Example
+from training.spotting.fitting import Example
 
 _HERE = Path(__file__).parent
 _MODEL_WRITTEN_WEIGHT = 8.0

@@ -1,6 +1,6 @@
 """Fit the scale by which Carl trusts an answer that it has read.
 
-python -m scripts.calibrate.answers NQ_OPEN_FILE
+python -m training.calibrate.answers NQ_OPEN_FILE
 
 It reads the knowledge that Carl itself would, so add the encyclopedia first.
 """
@@ -18,7 +18,7 @@ from carl_kiosk.check.local.confidence import CAUTIONS, Scale, Signals
 from carl_kiosk.check.local.reading.answerer import Reading
 from carl_kiosk.config.load import load
 from carl_kiosk.providers.local.engines import LocalEngines
-from scripts.calibrate import fit, save
+from training.calibrate import fit, save
 
 EVERYDAY = Path(__file__).parents[2] / "benchmarks/cases/questions.tsv"
 _HELD_BACK_EVERY = 4
