@@ -48,7 +48,9 @@ class _World:
         self.gemini = Gemini([], self._spot, self._check)
         live = self.gemini.live
         live.lag_s, live.keeps_frames = 0.0, False
-        live.sent = live.calls = self.gemini.rest.requests = deque(maxlen=1)
+        # The stand-ins note all that they are sent, which over hours would fill the memory.
+        latest: Any = deque(maxlen=1)
+        live.sent = live.calls = self.gemini.rest.requests = latest
         self._weather = "fine"
         self._stream: requests.Response | None = None
 
