@@ -25,6 +25,7 @@ import numpy as np
 
 from carl_kiosk.audio.recording import Recording
 from carl_kiosk.audio.speech import SAMPLE_RATE
+from carl_kiosk.config.settings import WHISPER_SIZES
 from carl_kiosk.models import catalog
 from carl_kiosk.models.cache import ModelCache
 from carl_kiosk.models.entailer import Entailer
@@ -150,7 +151,7 @@ def main() -> int:
     # A shelf of its own, so that it is today's converter that is compared.
     with tempfile.TemporaryDirectory() as folder:
         model_cache = ModelCache(Path(folder), source=source)
-        whispers = map(catalog.whisper, catalog.WHISPER_SIZES)
+        whispers = map(catalog.whisper, WHISPER_SIZES)
         for model in (*compare, *whispers):
             original = str(source / model.repo) if source else model.repo
             compare_one = compare.get(model, compare_whisper)

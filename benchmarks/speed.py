@@ -24,9 +24,9 @@ from benchmarks.scoring import read_cases
 from benchmarks.sound import read
 from benchmarks.watched import Event, Kiosk
 from benchmarks.word_errors import word_error_rate
-from carl_kiosk.audio import HOLD_SECONDS
 from carl_kiosk.audio.speech import SAMPLE_RATE
 from carl_kiosk.check.local.calculator.calculator import SOURCES as CALCULATED
+from carl_kiosk.config.settings import HOLD_SECONDS
 from carl_kiosk.core.errors import Mistake
 from carl_kiosk.models.cores import usable_threads
 

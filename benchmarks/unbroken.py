@@ -16,8 +16,8 @@ import numpy as np
 
 from benchmarks import watched
 from benchmarks.sound import read, stretches
-from carl_kiosk.audio import PRE_ROLL_SECONDS
 from carl_kiosk.audio.speech import SAMPLE_RATE, Samples
+from carl_kiosk.config.settings import PRE_ROLL_SECONDS
 
 _PARTS = 4
 

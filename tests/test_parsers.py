@@ -23,8 +23,8 @@ from carl_kiosk.core.table.address import addressed
 from carl_kiosk.core.talk import Utterance
 from carl_kiosk.english.numbers import to_digits
 from carl_kiosk.hear.transcript import turns
-from carl_kiosk.modes.assist import CARD_CHARS
 from carl_kiosk.modes.assist import reply as assist
+from carl_kiosk.modes.assist.cards import CARD_CHARS
 from carl_kiosk.modes.debate.reply import LONGEST_REPLY, read_reply
 from carl_kiosk.net import sse
 from carl_kiosk.spot.llm import notes

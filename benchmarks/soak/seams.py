@@ -142,7 +142,7 @@ def fitted(card: SoundCard, activity: Activity, witness: Witness) -> Iterator[No
         "carl_kiosk.audio.microphone.Microphone.chunks": counted,
         "carl_kiosk.audio.segmenter.Speech": activity.begin,
         "carl_kiosk.app.kiosk.Inbox": partial(_WatchedInbox, activity),
-        "carl_kiosk.app.kiosk.print_events": witness.report,
+        "carl_kiosk.cli.main.print_events": witness.report,
         "carl_kiosk.screen.window.Window.show": watched,
     }
     with ExitStack() as stack:

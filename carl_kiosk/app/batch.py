@@ -1,7 +1,7 @@
 """Wiring for `carl check` and `ask`."""
 
 import logging
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -10,10 +10,9 @@ from carl_kiosk.app import devices, inputs, modes
 from carl_kiosk.app.engines import Engines
 from carl_kiosk.app.loop.batch_loop import Batch
 from carl_kiosk.app.loop.inbox import Inbox
+from carl_kiosk.app.loop.output import Output
 from carl_kiosk.app.loop.workers import Workers
 from carl_kiosk.audio.recording import is_recording
-from carl_kiosk.cli.output import Output
-from carl_kiosk.cli.terminal import tell
 from carl_kiosk.config import textfile
 from carl_kiosk.config.settings import Settings
 from carl_kiosk.config.vetoes import read_vetoes
@@ -27,22 +26,24 @@ from carl_kiosk.providers.gemini import billing
 log = logging.getLogger(__name__)
 
 
-def check(settings: Settings, file: str, output: Output) -> bool:
+def check(settings: Settings, file: str, output: Output, tell: Callable[[str], None]) -> bool:
     """Go through a recording or a transcript. False if a fault kept some of it unchecked."""
     if file != "-" and is_recording(file):
         recording = inputs.recording(file, modes.voices(settings))
-        with _batch(settings, output) as (batch, engines):
+        with _batch(settings, output, tell) as (batch, engines):
             batch.play(recording, devices.cutter(settings), engines.hearer())
     else:
         name = textfile.STDIN if file == "-" else file
         lines = textfile.read_stdin() if file == "-" else textfile.read_lines(Path(file))
-        with _batch(settings, output) as (batch, _):
+        with _batch(settings, output, tell) as (batch, _):
             batch.read(_labelled(transcript.turns(lines, name), settings))
     return not batch.failed
 
 
-def ask(settings: Settings, text: str, output: Output) -> Verdict | None:
-    with _batch(settings, output) as (batch, _):
+def ask(
+    settings: Settings, text: str, output: Output, tell: Callable[[str], None]
+) -> Verdict | None:
+    with _batch(settings, output, tell) as (batch, _):
         batch.read(_labelled([transcript.Turn(Utterance(text, audience=Audience.TYPED))], settings))
     return batch.last_verdict
 
@@ -53,14 +54,16 @@ def _labelled(turns: Iterable[transcript.Turn], settings: Settings) -> Iterator[
 
 
 @contextmanager
-def _batch(settings: Settings, output: Output) -> Iterator[tuple[Batch, Engines]]:
+def _batch(
+    settings: Settings, output: Output, tell: Callable[[str], None]
+) -> Iterator[tuple[Batch, Engines]]:
     inbox = Inbox()
     fault = billing.refresh(settings)
     settings = billing.as_now_known(settings)
     if held_back := billing.held_back(settings):
         tell(f"{fault} {held_back}" if fault else held_back)
     with (
-        closing(billing.BillingWatch(settings, inbox)),
+        closing(billing.BillingWatch(settings, inbox.spawn)),
         closing(Engines(settings, tell, inbox.post)) as engines,
         closing(
             Workers(engines.spotter(live=False), engines.checker(live=False), inbox)

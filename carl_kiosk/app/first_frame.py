@@ -5,7 +5,6 @@ from collections.abc import Callable
 from functools import partial
 
 from carl_kiosk.appliance import systemd
-from carl_kiosk.cli.terminal import tell
 from carl_kiosk.config.settings import Settings
 from carl_kiosk.core.errors import Mistake
 from carl_kiosk.core.events import Quit
@@ -55,7 +54,9 @@ def announce(screen: Screen, notice: str) -> None:
     systemd.notify("READY=1\nWATCHDOG=1")
 
 
-def await_settings(load: Callable[[], Settings], screen: Screen) -> Settings:
+def await_settings(
+    load: Callable[[], Settings], screen: Screen, tell: Callable[[str], None]
+) -> Settings:
     """Show what is wrong with the settings until it is mended, as nobody reads a service's log.
 
     Running on the defaults would not do: the settings may be what keeps talk on the device.

@@ -7,14 +7,14 @@ from threading import Event
 from urllib.parse import urlsplit
 
 from carl_kiosk.appliance import systemd
-from carl_kiosk.audio import ROOM_PREFIX
 from carl_kiosk.audio.devices import cards, told_apart
 from carl_kiosk.audio.recording import Recording, is_recording
 from carl_kiosk.audio.source import Source
-from carl_kiosk.audio.speakers import Sound, Speakers, Together, Voice
+from carl_kiosk.audio.speakers import Sound, Speakers, Voice
 from carl_kiosk.audio.speakers.pair import Pair
+from carl_kiosk.audio.speakers.together import Together
 from carl_kiosk.audio.speakers.twin import Twin
-from carl_kiosk.config.settings import LIVEKIT, Settings
+from carl_kiosk.config.settings import LIVEKIT, ROOM_PREFIX, Settings
 from carl_kiosk.core.errors import Fault, Mistake
 
 

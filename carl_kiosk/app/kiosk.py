@@ -16,6 +16,7 @@ from carl_kiosk.app.loop.health import HealthMonitor, Watch
 from carl_kiosk.app.loop.inbox import Inbox
 from carl_kiosk.app.loop.listener import Listener
 from carl_kiosk.app.loop.main_loop import Kiosk
+from carl_kiosk.app.loop.output import Output
 from carl_kiosk.app.loop.power import Power
 from carl_kiosk.app.loop.reload import SettingsWatch, stamp
 from carl_kiosk.app.loop.welcome import Welcome
@@ -24,8 +25,6 @@ from carl_kiosk.app.loop.workers import Workers
 from carl_kiosk.app.privacy import privacy_line
 from carl_kiosk.appliance import systemd
 from carl_kiosk.audio.speakers import Speakers
-from carl_kiosk.cli.output import Output, print_banners, print_events, print_nothing
-from carl_kiosk.cli.terminal import tell
 from carl_kiosk.config.keeping import kept
 from carl_kiosk.config.saved import Saved
 from carl_kiosk.config.settings import History, Keep, Settings
@@ -56,7 +55,9 @@ class Launch:
     #: Microphones, recordings or a room, by name. With none, the settings choose.
     heard: Sequence[str]
     listen: bool
-    json: bool
+    output: Output
+    #: Says something to the person at the terminal.
+    tell: Callable[[str], None]
     #: The settings as they would be with these saved. Raises Mistake.
     settle: Callable[[Saved], Settings]
     #: A demo keeps no history, and serves no page.
@@ -67,7 +68,7 @@ class Live:
     """The kiosk. New settings build all of it again, but for the page and the recorder."""
 
     def __init__(self, settings: Settings, screens: Screens, launch: Launch) -> None:
-        self._bridge = Bridge(settings)
+        self._bridge = Bridge(settings, Inbox())
         self._screens = screens
         self._launch = launch
         self._speakers = self._opened(settings)
@@ -82,11 +83,11 @@ class Live:
     def run(self, reload: Callable[[], Settings]) -> None:
         """Until it is told to quit, or its recording ends."""
         if self._headless and not self._listen and has_keyboard():
-            tell("Press Enter to start and stop listening.")
+            self._launch.tell("Press Enter to start and stop listening.")
         with ExitStack() as stack:
             for number in (signal.SIGINT, signal.SIGTERM):
                 stack.callback(signal.signal, number, signal.signal(number, self._on_signal))
-            outputs = [self._printer()]
+            outputs = [self._launch.output]
             if not self._launch.is_demo:
                 page = Page(self._bridge, self._launch.settle, privacy_line)
                 outputs.append(stack.enter_context(closing(page)))
@@ -96,12 +97,6 @@ class Live:
 
     def _on_signal(self, *_: object) -> None:
         self._quit.set()
-
-    def _printer(self) -> Output:
-        # Beside a screen, banners stay off stdout: under systemd that is the log.
-        if self._launch.json:
-            return print_events
-        return print_banners if self._headless else print_nothing
 
     def _adopt(self, reload: Callable[[], Settings]) -> None:
         self._stamp = stamp(self._bridge.settings.state_dir)
@@ -140,7 +135,7 @@ class Live:
                 workers.append(stack.enter_context(closing(button)))
                 watches.append(Watch(BUTTON, button.trouble, Impact.WORKED_AROUND))
             stack.enter_context(closing(HealthMonitor(watches, inbox)))
-            stack.enter_context(closing(billing.BillingWatch(settings, inbox)))
+            stack.enter_context(closing(billing.BillingWatch(settings, inbox.spawn)))
             is_outdated = _BillingChange(settings, self._bridge).is_due
             watch = SettingsWatch(settings.state_dir, self._stamp, inbox, is_outdated)
             stack.enter_context(closing(watch))
@@ -181,7 +176,7 @@ class Live:
         )
 
     def _build_workers(self, settings: Settings, inbox: Inbox, stack: ExitStack) -> list[Worker]:
-        engines = Engines(settings, partial(_announce, inbox), inbox.post)
+        engines = Engines(settings, partial(_announce, self._launch.tell, inbox), inbox.post)
         stack.callback(engines.close)
         self._bridge.agent_pool = engines.agent_pool
         stack.callback(setattr, self._bridge, "agent_pool", None)
@@ -212,7 +207,7 @@ class _BillingChange:
         return time.monotonic() - self._unchanged_at > patience
 
 
-def _announce(inbox: Inbox, step: str) -> None:
+def _announce(tell: Callable[[str], None], inbox: Inbox, step: str) -> None:
     tell(step)
     inbox.post(Waiting(step))
 

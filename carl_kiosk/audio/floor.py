@@ -6,11 +6,11 @@ from statistics import median
 
 import numpy as np
 
-from carl_kiosk.audio import LOWEST_FLOOR_DB
 from carl_kiosk.audio.loudness import SyllableMeter, decibels
 from carl_kiosk.audio.segmenter import Segmenter
 from carl_kiosk.audio.speech import Samples, Speech
 from carl_kiosk.audio.voice import FRAME_SAMPLES, VoiceDetector
+from carl_kiosk.config.settings import LOWEST_FLOOR_DB
 from carl_kiosk.core.errors import Mistake
 
 #: A voice still counts for this long after its last loud syllable, since words end softly.

@@ -4,10 +4,10 @@ import math
 
 import numpy as np
 
-from carl_kiosk.audio import HOLD_SECONDS, PRE_ROLL_SECONDS
 from carl_kiosk.audio.loudness import SyllableMeter, rms
 from carl_kiosk.audio.speech import LONGEST_SECONDS, SAMPLE_RATE, Samples, Speech
 from carl_kiosk.audio.voice import FRAME_SAMPLES, VoiceDetector
+from carl_kiosk.config.settings import HOLD_SECONDS, PRE_ROLL_SECONDS
 
 #: It takes a likelier voice to begin a stretch than to keep one going.
 _BEGINS_ABOVE = 0.5

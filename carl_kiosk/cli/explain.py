@@ -2,7 +2,7 @@
 
 import json
 
-from carl_kiosk.cli.output import Output
+from carl_kiosk.app.loop.output import Output
 from carl_kiosk.cli.terminal import say
 from carl_kiosk.core.commands import Command, ReportVerdict
 

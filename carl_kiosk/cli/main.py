@@ -14,10 +14,11 @@ from functools import partial
 
 from carl_kiosk.app import first_frame
 from carl_kiosk.app.first_frame import Screens
+from carl_kiosk.app.loop.output import Output
 from carl_kiosk.appliance import systemd
 from carl_kiosk.cli.arguments import parser
 from carl_kiosk.cli.explain import explaining
-from carl_kiosk.cli.output import Output, print_banners, print_events
+from carl_kiosk.cli.output import print_banners, print_events, print_nothing
 from carl_kiosk.cli.terminal import say, tell
 from carl_kiosk.config.load import Given, load
 from carl_kiosk.config.paths import ASSETS
@@ -86,7 +87,12 @@ def _kiosk(args: Namespace, settings: Settings, screens: Screens) -> int:
         from carl_kiosk.app.kiosk import Launch, Live
 
         settle = partial(_settings, args)
-        launch = Launch(args.input, args.listen, args.json, settle, is_demo=args.command == "demo")
+        # Beside a screen, banners stay off stdout: under systemd that is the log.
+        prints = args.json or isinstance(screens.current, Headless)
+        output = _output(args) if prints else print_nothing
+        launch = Launch(
+            args.input, args.listen, output, tell, settle, is_demo=args.command == "demo"
+        )
         try:
             Live(settings, screens, launch).run(partial(_reload, settle, screens))
         except Broken as broken:
@@ -98,7 +104,7 @@ def _kiosk(args: Namespace, settings: Settings, screens: Screens) -> int:
 
 
 def _reload(settle: Callable[[], Settings], screens: Screens) -> Settings:
-    settings = first_frame.await_settings(settle, screens.current)
+    settings = first_frame.await_settings(settle, screens.current, tell)
     _start_log(settings.log.level)
     return settings
 
@@ -106,7 +112,7 @@ def _reload(settle: Callable[[], Settings], screens: Screens) -> Settings:
 def _check(args: Namespace, settings: Settings) -> int:
     from carl_kiosk.app import batch
 
-    return 0 if batch.check(settings, args.file, _output(args)) else 1
+    return 0 if batch.check(settings, args.file, _output(args), tell) else 1
 
 
 def _ask(args: Namespace, settings: Settings) -> int:
@@ -125,7 +131,7 @@ def _ask(args: Namespace, settings: Settings) -> int:
         reports.append(command)
         output(command, latency_s)
 
-    verdict = batch.ask(settings, text, watched)
+    verdict = batch.ask(settings, text, watched, tell)
     has_shown = any(isinstance(each, ReportBanner) for each in reports)
     if verdict and verdict.outcome in _NO_BANNER and not (args.json or has_shown):
         tell(_NO_BANNER[verdict.outcome])
@@ -188,7 +194,7 @@ def _doctor(args: Namespace, settings: Settings) -> int:
     from carl_kiosk.appliance.doctor.online import examine_services
 
     healthy = True
-    for finding in examine_services(settings) if args.online else examine(settings):
+    for finding in examine_services(settings, tell) if args.online else examine(settings):
         say(*(finding.as_json() if args.json else str(finding)).splitlines())
         healthy &= finding.health is not Health.FAILED
     return 0 if healthy else 1
@@ -217,7 +223,7 @@ def _patient_settings(args: Namespace) -> Settings:
         if args.command != "run" or not systemd.is_service():
             raise
     with closing(_screen(args, Settings())) as screen:
-        return first_frame.await_settings(partial(_settings, args), screen)
+        return first_frame.await_settings(partial(_settings, args), screen, tell)
 
 
 def _settings(args: Namespace, saved: Saved | None = None) -> Settings:

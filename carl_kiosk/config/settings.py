@@ -6,7 +6,6 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any, get_args
 
-from carl_kiosk.audio import HOLD_SECONDS, LOWEST_FLOOR_DB, PRE_ROLL_SECONDS
 from carl_kiosk.config import paths
 from carl_kiosk.config.kinds import (
     ADDRESS,
@@ -31,7 +30,6 @@ from carl_kiosk.config.kinds import (
     whole,
 )
 from carl_kiosk.core.table.policy import Manner
-from carl_kiosk.models.catalog import WHISPER_SIZES
 
 STAGES = ("hear", "spot", "check")
 GEMINI_KEY = "GEMINI_API_KEY"
@@ -41,6 +39,15 @@ VECTARA_KEY = "VECTARA_API_KEY"
 POSTGRES_URL = "POSTGRES_URL"
 LIVEKIT = ("LIVEKIT_URL", "LIVEKIT_API_KEY", "LIVEKIT_API_SECRET")
 SECRETS = (GEMINI_KEY, DEEPGRAM_KEY, OPENAI_KEY, VECTARA_KEY, POSTGRES_URL, *LIVEKIT)
+
+#: How much is kept from before a voice, and how long a silence ends it.
+PRE_ROLL_SECONDS = 0.4
+HOLD_SECONDS = 0.6
+#: The quietest that a floor for voices can be, in dB of full scale.
+LOWEST_FLOOR_DB = -90
+#: An input whose name begins so is a LiveKit room.
+ROOM_PREFIX = "livekit:"
+WHISPER_SIZES = ("tiny", "base", "small")
 
 _PIN = optional(whole(0, 27))
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from carl_kiosk.config.settings import WHISPER_SIZES
 from carl_kiosk.core.errors import Mistake
 
 _FILES = ("config.json", "tokenizer.json", "model.safetensors")
@@ -21,7 +22,6 @@ class Model:
         return self.repo.rpartition("/")[2]
 
 
-WHISPER_SIZES = ("tiny", "base", "small")
 RERANKER = Model("cross-encoder/ms-marco-MiniLM-L6-v2", _FILES, "bert")
 READER = Model("deepset/tinyroberta-squad2", _FILES, "bert")
 ENTAILER = Model("cross-encoder/nli-MiniLM2-L6-H768", _FILES, "bert")

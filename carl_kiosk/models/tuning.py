@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from carl_kiosk.config.saving import read_record, save_record
+from carl_kiosk.config.settings import WHISPER_SIZES
 from carl_kiosk.core.errors import Fault
-from carl_kiosk.models.catalog import WHISPER_SIZES
 
 UNTUNED = "base"
 _VERSION = 1

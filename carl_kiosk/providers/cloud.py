@@ -11,7 +11,7 @@ from carl_kiosk.config.settings import DEEPGRAM_KEY, GEMINI_KEY, OPENAI_KEY, Set
 from carl_kiosk.core.errors import Mistake
 from carl_kiosk.core.events import Event
 from carl_kiosk.hear import Hearer
-from carl_kiosk.modes.assist import Search
+from carl_kiosk.modes.assist.cards import Search
 from carl_kiosk.net.language_model import LanguageModel
 from carl_kiosk.providers.budget import Budget
 from carl_kiosk.providers.gemini.account import Account

@@ -1,9 +1,8 @@
 """The running kiosk, as other threads may see it and speak to it."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Protocol
 
-from carl_kiosk.app.loop.inbox import Inbox
 from carl_kiosk.config.settings import Settings
 from carl_kiosk.core.events import Event
 from carl_kiosk.core.scene import Scene
@@ -12,13 +11,22 @@ if TYPE_CHECKING:
     from carl_kiosk.modes.debate.agent_pool import AgentPool
 
 
+class EventQueue(Protocol):
+    """The main loop's inbox. Any thread may post, and only the main thread takes."""
+
+    def post(self, event: Event | Exception) -> None: ...
+
+    def take(self, wait_seconds: float) -> list[Event]: ...
+
+
 class Bridge:
     """Only the main thread sets these, and each is a value that never changes once it is set."""
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, inbox: EventQueue) -> None:
         self.settings = settings
         self.scene = Scene()
-        self.inbox = Inbox()
+        #: A new one comes with each change of settings.
+        self.inbox = inbox
         #: Gives the sentence for what is wrong with whatever Carl listens to, if anything is.
         self.input_trouble: Callable[[], str | None] | None = None
         #: Gives the agents of a debate, loading them if it must. Raises Fault.

@@ -6,8 +6,8 @@ import time
 from collections import deque
 from dataclasses import dataclass, replace
 
-from carl_kiosk.cli.output import as_event
 from carl_kiosk.core.commands import Command, Erase, ReportBanner, ReportHeard, ReportVerdict
+from carl_kiosk.core.json_events import as_event
 from carl_kiosk.core.suggestions import Turn
 from carl_kiosk.modes.assist.timeline import ENTRIES
 from carl_kiosk.web.remarks import Remark, Remarks

@@ -5,10 +5,10 @@ import time
 from dataclasses import asdict, dataclass, field
 from datetime import UTC, datetime
 
-from carl_kiosk.cli.output import rating_as_json
 from carl_kiosk.config.settings import STAGES, Settings
 from carl_kiosk.core.commands import ReportBanner
 from carl_kiosk.core.facts import Verdict
+from carl_kiosk.core.json_events import rating_as_json
 from carl_kiosk.core.scene import LEVEL_STEPS, Scene, State
 from carl_kiosk.core.vetoes import mark, marks_of
 

@@ -14,8 +14,8 @@ from itertools import count, islice
 
 import numpy as np
 
-from carl_kiosk.audio import HOLD_SECONDS, PRE_ROLL_SECONDS
 from carl_kiosk.audio.speech import SAMPLE_RATE, Samples, Speech
+from carl_kiosk.config.settings import HOLD_SECONDS, PRE_ROLL_SECONDS
 from carl_kiosk.core.scene import Leaving
 from carl_kiosk.hear import Hearer
 from carl_kiosk.net.outage import Outage

@@ -11,6 +11,7 @@ from unittest.mock import patch
 import requests
 
 from carl_kiosk.app import modes
+from carl_kiosk.app.loop.inbox import Inbox
 from carl_kiosk.app.loop.main_loop import Kiosk
 from carl_kiosk.app.loop.workers import Workers
 from carl_kiosk.config.load import load
@@ -102,7 +103,7 @@ class Served:
         self._haste.enter_context(patch("cheroot.server.HTTPServer.expiration_interval", 0.02))
         self._haste.enter_context(patch("carl_kiosk.web.page._TICK_SECONDS", 0.05))
         self._haste.enter_context(patch("carl_kiosk.web.streams._HEARTBEAT_SECONDS", 0.1))
-        self.bridge = Bridge(self.load())
+        self.bridge = Bridge(self.load(), Inbox())
         self.page = Page(self.bridge, self.load, lambda _: "Nothing leaves this device.")
         self._loop = threading.Thread(target=self._run, daemon=True)
         self._loop.start()

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import pytest
 
+from carl_kiosk.app.loop.inbox import Inbox
 from carl_kiosk.core.events import PairingWanted
 from carl_kiosk.web import pairings, server
 from carl_kiosk.web.address import Address, is_own_host, read_note
@@ -67,7 +68,9 @@ def test_a_damaged_file_admits_nobody_and_pairing_mends_it(tmp_path, text):
 
 
 def test_every_route_but_pairing_and_static_files_needs_a_token(carl):
-    rules = application(Site(Bridge(carl.load()), Feed(), carl.load, str)).url_map.iter_rules()
+    rules = application(
+        Site(Bridge(carl.load(), Inbox()), Feed(), carl.load, str)
+    ).url_map.iter_rules()
     routes = [(how, re.sub(r"<.*?>", "1", rule.rule)) for rule in rules for how in rule.methods]
     routes += [("GET", "/nowhere"), ("OPTIONS", "/api/ask"), ("PUT", "/pair")]
     stranger = carl.client(None)

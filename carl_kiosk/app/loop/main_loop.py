@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from carl_kiosk.app.loop import journal
+from carl_kiosk.app.loop.output import Output
 from carl_kiosk.app.loop.worker_startup import Worker
 from carl_kiosk.appliance.systemd import Watchdog
-from carl_kiosk.cli.output import Output
 from carl_kiosk.core.commands import Command, ReportBanner
 from carl_kiosk.core.events import (
     Event,

@@ -7,9 +7,8 @@ from collections.abc import Iterator
 
 from carl_kiosk.appliance.doctor.finding import Finding, Health
 from carl_kiosk.appliance.doctor.machine import Machine, forbidden
-from carl_kiosk.audio import ROOM_PREFIX
 from carl_kiosk.audio.devices import told_apart
-from carl_kiosk.config.settings import Settings
+from carl_kiosk.config.settings import ROOM_PREFIX, Settings
 from carl_kiosk.core.errors import Fault
 
 _LISTEN_SECONDS = 2

@@ -13,7 +13,6 @@ from carl_kiosk.appliance.doctor.history import examine_history_server
 from carl_kiosk.appliance.doctor.records import examine_billing
 from carl_kiosk.appliance.doctor.samples import QUESTION, spoken_question
 from carl_kiosk.check import Progress
-from carl_kiosk.cli.terminal import tell
 from carl_kiosk.config.keeping import history_url
 from carl_kiosk.config.settings import GEMINI_KEY, STAGES, Settings
 from carl_kiosk.core.errors import Fault
@@ -58,7 +57,10 @@ _SOURCE_MENDS = {
 _SEARCH = Query(("Mars",), ("Mars", "moons"), "How many moons does Mars have?")
 
 
-def examine_services(settings: Settings) -> Iterator[Finding]:
+def examine_services(
+    settings: Settings, say: Callable[[str], None] = lambda _: None
+) -> Iterator[Finding]:
+    """`say` is told of each slow step, such as a download."""
     if uses_gemini := settings.needing_billing or "gemini" in map(settings.engine, STAGES):
         settings, finding = _try_billing(settings)
         yield finding
@@ -75,7 +77,7 @@ def examine_services(settings: Settings) -> Iterator[Finding]:
     if not stages:
         return
     trials = {"hear": _hear, "spot": _spot, "check": _check}
-    cloud = CloudEngines(settings, LocalEngines(settings, tell), lambda _: None)
+    cloud = CloudEngines(settings, LocalEngines(settings, say), lambda _: None)
     with closing(cloud), ThreadPoolExecutor() as side_by_side:
         yield from side_by_side.map(
             lambda stage: _try(stage, settings.engine(stage), partial(trials[stage], cloud)), stages

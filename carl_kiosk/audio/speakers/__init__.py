@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Protocol
 
-from carl_kiosk.audio.source import Source
 from carl_kiosk.audio.speech import Samples
 
 
@@ -38,20 +37,3 @@ class Speakers(Protocol):
 
     def caveat(self) -> str | None:
         """The sentence for why speakers go unnamed, if that is not what was asked for."""
-
-
-class Together:
-    """Everyone on one channel, and nobody named."""
-
-    def __init__(self, source: Source) -> None:
-        self._source = source
-
-    def sounds(self, stop: threading.Event) -> Iterator[Sound]:
-        for chunk in self._source.chunks(stop):
-            yield Sound(Voice(), chunk)
-
-    def trouble(self) -> str | None:
-        return self._source.trouble()
-
-    def caveat(self) -> None:
-        return None

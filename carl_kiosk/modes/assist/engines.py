@@ -13,7 +13,7 @@ from carl_kiosk.core.events import Faulted, Impact
 from carl_kiosk.core.facts import Spot, Talk
 from carl_kiosk.knowledge.library.catalogue import Catalogue
 from carl_kiosk.knowledge.personas import PLAIN_PROMPT, Personas, seen_by
-from carl_kiosk.modes.assist import Search
+from carl_kiosk.modes.assist.cards import Search
 from carl_kiosk.modes.assist.local_prompter import LocalPrompter
 from carl_kiosk.providers.failover import Standby
 from carl_kiosk.providers.local.engines import LocalEngines

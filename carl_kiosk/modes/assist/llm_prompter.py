@@ -12,8 +12,9 @@ from carl_kiosk.core.suggestions import SuggestionType, Turn
 from carl_kiosk.core.talk import Audience
 from carl_kiosk.english.quoting import quoted
 from carl_kiosk.knowledge.passage import Passage
-from carl_kiosk.modes.assist import Search, reply
+from carl_kiosk.modes.assist import reply
 from carl_kiosk.modes.assist.asking import question_in
+from carl_kiosk.modes.assist.cards import Search
 from carl_kiosk.modes.assist.words import telling_words
 from carl_kiosk.net.language_model import LanguageModel, Prompt, Words
 

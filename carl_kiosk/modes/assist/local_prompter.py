@@ -9,8 +9,8 @@ from carl_kiosk.core.facts import Fact, Outcome, Verdict
 from carl_kiosk.core.suggestions import SuggestionType
 from carl_kiosk.core.talk import Audience
 from carl_kiosk.knowledge.passage import sentences
-from carl_kiosk.modes.assist import CARD_CHARS, Search
 from carl_kiosk.modes.assist.asking import question_in
+from carl_kiosk.modes.assist.cards import CARD_CHARS, Search
 
 #: A sentence that opens so leans on the one before it.
 _LEANS = re.compile(

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from carl_kiosk.check.llm.plain import plain
 from carl_kiosk.core.suggestions import SuggestionType
 from carl_kiosk.knowledge.passage import sentences
-from carl_kiosk.modes.assist import CARD_CHARS
+from carl_kiosk.modes.assist.cards import CARD_CHARS
 
 _DASH = r"[-‐‑‒–—―−_=]"
 _THOUGHTS = re.compile(r"(?s)<think>.*?(?:</think>|\Z)")

@@ -2,10 +2,10 @@
 
 import logging
 import threading
+from collections.abc import Callable
 from contextlib import closing
 from dataclasses import replace
 
-from carl_kiosk.app.loop.inbox import Inbox
 from carl_kiosk.config.billing import recall_billing, remember_billing
 from carl_kiosk.config.settings import GEMINI_KEY, Billing, Gemini, Settings
 from carl_kiosk.core.errors import Fault
@@ -105,11 +105,13 @@ def about_free_key(settings: Settings) -> str:
 class BillingWatch:
     """Keeps the finding fresh, and goes on trying while there is no network."""
 
-    def __init__(self, settings: Settings, inbox: Inbox) -> None:
+    def __init__(
+        self, settings: Settings, spawn: Callable[[str, Callable[[], None]], object]
+    ) -> None:
         self._settings = settings
         self._closed = threading.Event()
         if settings.needing_billing:
-            inbox.spawn("billing", self._watch)
+            spawn("billing", self._watch)
 
     def close(self) -> None:
         self._closed.set()

@@ -6,8 +6,8 @@ import pytest
 from carl_kiosk.app.loop.inbox import Inbox
 from carl_kiosk.app.loop.listener import Listener
 from carl_kiosk.audio.segmenter import Segmenter
-from carl_kiosk.audio.speakers import Together
 from carl_kiosk.audio.speakers.cutter import Cutter
+from carl_kiosk.audio.speakers.together import Together
 from carl_kiosk.audio.voice import RmsDetector
 from carl_kiosk.core.commands import StartListening, StopListening
 from carl_kiosk.core.errors import Fault

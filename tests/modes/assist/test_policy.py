@@ -4,11 +4,12 @@ import random
 
 import pytest
 
-from carl_kiosk.cli.output import as_event, print_banners
+from carl_kiosk.cli.output import print_banners
 from carl_kiosk.core import commands as c
 from carl_kiosk.core import events as e
 from carl_kiosk.core.facts import Outcome, Source, Verdict
 from carl_kiosk.core.flow import Flow
+from carl_kiosk.core.json_events import as_event
 from carl_kiosk.core.policy import Limits
 from carl_kiosk.core.suggestions import SuggestionType
 from carl_kiosk.core.talk import Audience, Utterance

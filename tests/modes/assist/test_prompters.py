@@ -17,8 +17,8 @@ from carl_kiosk.core.facts import Fact, Outcome, Source
 from carl_kiosk.core.talk import Utterance
 from carl_kiosk.knowledge.passage import Passage
 from carl_kiosk.knowledge.semantic.finder import Found
-from carl_kiosk.modes.assist import CARD_CHARS
 from carl_kiosk.modes.assist.asking import question_in
+from carl_kiosk.modes.assist.cards import CARD_CHARS
 from carl_kiosk.modes.assist.llm_prompter import ModelPrompter
 from carl_kiosk.modes.assist.local_prompter import LocalPrompter
 from carl_kiosk.modes.assist.words import telling_words

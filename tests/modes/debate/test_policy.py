@@ -2,10 +2,11 @@ from dataclasses import replace
 
 import pytest
 
-from carl_kiosk.cli.output import as_event, print_banners
+from carl_kiosk.cli.output import print_banners
 from carl_kiosk.core import commands as c
 from carl_kiosk.core import events as e
 from carl_kiosk.core.facts import Outcome, Spot, Verdict
+from carl_kiosk.core.json_events import as_event
 from carl_kiosk.core.ratings import Label
 from carl_kiosk.core.scene import BannerKind
 from carl_kiosk.core.table.policy import Manner
