@@ -1,4 +1,4 @@
-"""The kiosk's workers, hired in the background so that the first frame waits for no model."""
+"""Starting the kiosk's workers in the background so that the first frame waits for no model."""
 
 import logging
 import threading
@@ -30,16 +30,16 @@ class WorkerStartup:
         *,
         endures: tuple[type[Exception], ...],
     ) -> None:
-        """An error that the crew `endures` goes on screen while it tries again.
+        """An error of a kind in `endures` goes on screen, and the start is tried again.
 
-        `hire` gives None if it finds the settings out of date.
+        `start_workers` gives None if it finds the settings out of date.
         """
         self._start_workers = start_workers
         self._inbox = inbox
         self._endures = endures
         self._workers: Sequence[Worker] = ()
         self._closed = threading.Event()
-        inbox.spawn(LOADER, self._assemble)
+        inbox.spawn(LOADER, self._start)
 
     def obey(self, command: Command) -> None:
         for worker in self._workers:
@@ -50,7 +50,7 @@ class WorkerStartup:
         for worker in reversed(self._workers):
             worker.close()
 
-    def _assemble(self) -> None:
+    def _start(self) -> None:
         make_room()
         while not self._closed.is_set():
             try:

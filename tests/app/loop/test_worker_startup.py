@@ -4,13 +4,17 @@ import subprocess
 import sys
 import threading
 import weakref
+from types import SimpleNamespace
 
 import pytest
 
 from benchmarks.soak.vitals import vitals
 from carl_kiosk.app.loop.inbox import Inbox
 from carl_kiosk.app.loop.worker_startup import WorkerStartup
+from carl_kiosk.app.loop.workers import Workers
+from carl_kiosk.core.commands import RunCheck, RunSpotter
 from carl_kiosk.core.events import Ready
+from carl_kiosk.core.facts import Outcome, Talk, Verdict
 from carl_kiosk.providers.failover import Standby
 
 
@@ -27,7 +31,16 @@ class Models:
         return []
 
 
-def hired(start_workers):
+def checking(work):
+    checker = SimpleNamespace(check=lambda *_: work() or Verdict(Outcome.SKIP))
+    Workers(None, checker, Inbox()).obey(RunCheck(SimpleNamespace(id=1, fact=None)))
+
+
+def spotting(work):
+    Workers(SimpleNamespace(spot=lambda *_: work()), None, Inbox()).obey(RunSpotter(1, Talk(())))
+
+
+def started(start_workers):
     inbox = Inbox()
     WorkerStartup(start_workers, inbox, endures=())
     return any(Ready() in inbox.take(1) for _ in range(20))
@@ -37,18 +50,20 @@ def hired(start_workers):
     "begin",
     [
         lambda load: WorkerStartup(load, Inbox(), endures=()),
-        lambda load: threading.Thread(target=Standby(load)).start(),
+        lambda load: checking(Standby(load)),
+        checking,
+        spotting,
     ],
-    ids=["crew", "standby"],
+    ids=["startup", "standby", "check", "spot"],
 )
-def test_models_that_were_still_loading_are_gone_before_the_next_are_loaded(begin):
+def test_models_that_were_still_loading_or_at_work_are_gone_before_the_next_are_loaded(begin):
     held, counts = weakref.WeakSet(), []
     old = Models(held)
     begin(old.load)
     assert old.begun.wait(10)
     threading.Timer(0.3, old.may_finish.set).start()
     del old
-    assert hired(lambda: counts.append(len(held)) or [])
+    assert started(lambda: counts.append(len(held)) or [])
     assert counts == [0]
 
 
@@ -58,7 +73,7 @@ def test_settings_that_are_replaced_while_they_wait_load_nothing():
     assert first.begun.wait(10)
     WorkerStartup(lambda: loads.append("second") or [], Inbox(), endures=()).close()
     first.may_finish.set()
-    assert hired(lambda: loads.append("third") or [])
+    assert started(lambda: loads.append("third") or [])
     assert loads == ["third"]
 
 
@@ -68,7 +83,7 @@ def test_the_memory_of_the_old_models_goes_back_to_the_system():
     pieces = [os.urandom(50_000) for _ in range(3000)]
     del pieces[1::3], pieces[::2]
     before = vitals(os.getpid()).mb
-    assert hired(list)
+    assert started(list)
     assert vitals(os.getpid()).mb < before - 50
 
 
