@@ -13,7 +13,8 @@ from carl_kiosk.config.settings import Settings
 from carl_kiosk.core.errors import Fault, Mistake
 from carl_kiosk.knowledge.kiwix import install as kiwix
 from carl_kiosk.knowledge.kiwix.editions import NAMES, Edition
-from carl_kiosk.knowledge.kiwix.transfer import Phase, Progress, size_text
+from carl_kiosk.knowledge.kiwix.install import size_text
+from carl_kiosk.net.download import Phase, Progress
 
 #: How often progress is told where there is no terminal to draw a bar in.
 _TELL_SECONDS = 30

@@ -1,17 +1,15 @@
-"""The folder of converted models. A model on it is either whole or absent."""
+"""The folder of converted models. A model in it is either whole or absent."""
 
 import errno
-import fcntl
 import logging
 import os
 import shutil
 import subprocess
 import sys
-import time
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
+from carl_kiosk.config.locks import locked
 from carl_kiosk.config.saving import sync
 from carl_kiosk.core.errors import Fault, Mistake
 from carl_kiosk.models import manifest
@@ -38,7 +36,7 @@ class ModelCache:
     ) -> None:
         self._folder = folder
         self._source = source
-        self._cut_off = offline and source is None
+        self._cannot_fetch = offline and source is None
         self._say = say
 
     def condition(self, model: Model, *, thorough: bool = True) -> Condition:
@@ -54,7 +52,7 @@ class ModelCache:
         """
         match self.condition(model):
             case Condition.MISSING:
-                self._stock(model)
+                self._install(model)
             case Condition.DAMAGED:
                 self._replace(model)
         return self._folder / model.name
@@ -69,41 +67,37 @@ class ModelCache:
 
     def _replace(self, model: Model) -> None:
         damaged = f"The model {model.name} is damaged"
-        if self._cut_off:
+        if self._cannot_fetch:
             raise Fault(f"{damaged}: run `carl setup` while online.")
         self._say(f"{damaged}, so Carl is fetching it again.")
         try:
-            self._stock(model)
+            self._install(model)
         except Fault as fault:
             raise Fault(f"{damaged}. {fault}") from fault
 
-    def _stock(self, model: Model) -> None:
-        if self._cut_off:
+    def _install(self, model: Model) -> None:
+        if self._cannot_fetch:
             raise Mistake(
                 f"The model {model.name} is not on this device: run `carl setup` while online."
             )
         try:
-            with self._turn(model) as lock:
-                if not self.has(model):
-                    self._build(model, lock)
+            try:
+                self._build_alone(model, 0)
+            except BlockingIOError:
+                self._say("Waiting for another set-up of the models.")
+                self._build_alone(model, _LOCK_TIMEOUT_S)
+        except BlockingIOError:
+            raise Fault(f"Could not build {model.name}: another set-up is stuck.") from None
         except OSError as error:
             full = error.errno in (errno.ENOSPC, errno.EDQUOT)
             cause = "the disk is full" if full else (error.strerror or str(error)).lower()
             raise Fault(f"Could not put {model.name} in {self._folder}: {cause}.") from error
 
-    @contextmanager
-    def _turn(self, model: Model) -> Iterator[int]:
+    def _build_alone(self, model: Model, wait_seconds: float) -> None:
         """One builder at a time, among threads and processes, which also bounds their memory."""
-        self._folder.mkdir(parents=True, exist_ok=True)
-        deadline = time.monotonic() + _LOCK_TIMEOUT_S
-        with (self._folder / ".lock").open("a") as lock:
-            if not _take(lock.fileno()):
-                self._say("Waiting for another set-up of the models.")
-                while not _take(lock.fileno()):
-                    if time.monotonic() > deadline:
-                        raise Fault(f"Could not build {model.name}: another set-up is stuck.")
-                    time.sleep(0.1)
-            yield lock.fileno()
+        with locked(self._folder / ".lock", wait_seconds) as lock:
+            if not self.has(model):
+                self._build(model, lock)
 
     def _build(self, model: Model, lock: int) -> None:
         home = self._folder / model.name
@@ -137,20 +131,20 @@ class ModelCache:
 
 
 def _download(model: Model, folder: Path) -> Path:
-    # Imported late: the hub library is slow to load, and a stocked shelf never needs it.
-    from carl_kiosk.models.download import download
+    # Imported late: the HTTP library is slow to load, and a full cache never needs it.
+    from carl_kiosk.models.download import download_model
 
-    for filename in model.files:
-        (folder / filename).parent.mkdir(parents=True, exist_ok=True)
-        download(model.repo, filename, folder)
+    download_model(model, folder)
     return folder
 
 
 def _find(model: Model, source: Path) -> Path:
+    """The owner's files are not held to the pins: they may be another revision, or fine-tuned."""
+    names = [file.name for file in model.files]
     for folder in (source / model.repo, source / model.name):
-        if all((folder / filename).is_file() for filename in model.files):
+        if all((folder / name).is_file() for name in names):
             return folder
-    raise Mistake(f"{source / model.repo} must hold {', '.join(model.files)}.")
+    raise Mistake(f"{source / model.repo} must hold {', '.join(names)}.")
 
 
 def _convert(model: Model, originals: Path, draft: Path, lock: int) -> None:
@@ -179,14 +173,6 @@ def _convert(model: Model, originals: Path, draft: Path, lock: int) -> None:
         raise Fault(f"Converting {model.name} was cut short, perhaps for lack of memory.")
     last_line = child.stderr.strip().rpartition("\n")[2]
     raise Fault(f"Converting {model.name} failed: {last_line}")
-
-
-def _take(lock: int) -> bool:
-    try:
-        fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except BlockingIOError:
-        return False
-    return True
 
 
 def _remove(folder: Path) -> None:

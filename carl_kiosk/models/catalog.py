@@ -1,20 +1,33 @@
-"""The models that Carl runs, by their publishers' names."""
+"""The models that Carl runs, each pinned to the files that its figures were measured with.
+
+To pin one, take the commit from the first command, and measure each file that the second fetches
+with `wc -c` and `sha256sum`:
+
+    curl -sI https://huggingface.co/REPO/resolve/main/FILE | grep -i x-repo-commit
+    curl -fLO https://huggingface.co/REPO/resolve/COMMIT/FILE
+"""
 
 from dataclasses import dataclass
 from typing import Literal
 
-from carl_kiosk.config.settings import WHISPER_SIZES
 from carl_kiosk.core.errors import Mistake
 
-_FILES = ("config.json", "tokenizer.json", "model.safetensors")
+
+@dataclass(frozen=True)
+class File:
+    name: str
+    size_bytes: int
+    sha256: str
 
 
 @dataclass(frozen=True)
 class Model:
     #: The publisher's repository on huggingface.co.
     repo: str
-    #: The files in it that conversion reads.
-    files: tuple[str, ...]
+    #: A commit in it.
+    revision: str
+    #: Those that conversion reads.
+    files: tuple[File, ...]
     kind: Literal["whisper", "bert", "onnx"]
 
     @property
@@ -22,18 +35,174 @@ class Model:
         return self.repo.rpartition("/")[2]
 
 
-RERANKER = Model("cross-encoder/ms-marco-MiniLM-L6-v2", _FILES, "bert")
-READER = Model("deepset/tinyroberta-squad2", _FILES, "bert")
-ENTAILER = Model("cross-encoder/nli-MiniLM2-L6-H768", _FILES, "bert")
-EMBEDDER = Model("Xenova/all-MiniLM-L6-v2", ("tokenizer.json", "onnx/model_quantized.onnx"), "onnx")
+_WHISPERS = {
+    "tiny": Model(
+        "openai/whisper-tiny",
+        "169d4a4341b33bc18d8881c4b69c2e104e1cc0af",
+        (
+            File(
+                "generation_config.json",
+                3_747,
+                "a5d5325911f16e74001a72fa13d6e208eee51548f994646de1f4b4cc8b35b512",
+            ),
+            File(
+                "config.json",
+                1_983,
+                "ffdccec4f3211f4c63310f2b7098f309fe70f3952cedc5e4d11e43f5b2379b98",
+            ),
+            File(
+                "tokenizer.json",
+                2_480_466,
+                "27fc476bfe7f17299480be2273fc0608e4d5a99aba2ab5dec5374b4482d1a566",
+            ),
+            File(
+                "model.safetensors",
+                151_061_672,
+                "7ebd0e69e78190ffe1438491fa05cc1f5c1aa3a4c4db3bc1723adbb551ea2395",
+            ),
+        ),
+        "whisper",
+    ),
+    "base": Model(
+        "openai/whisper-base",
+        "e37978b90ca9030d5170a5c07aadb050351a65bb",
+        (
+            File(
+                "generation_config.json",
+                3_807,
+                "444b3f636d2fff89dd9ecf549e2a085b61f7ff0fa0246d4628bac6a3b8cc9ba4",
+            ),
+            File(
+                "config.json",
+                1_983,
+                "a153c53883a6799b6f056b4a8d1a515c9926d03994682ba88a7616618d7da0c1",
+            ),
+            File(
+                "tokenizer.json",
+                2_480_466,
+                "27fc476bfe7f17299480be2273fc0608e4d5a99aba2ab5dec5374b4482d1a566",
+            ),
+            File(
+                "model.safetensors",
+                290_403_936,
+                "07cadb9f25677c8d50df603e66a98fbd842cce45047139baeb16e6219a1e807b",
+            ),
+        ),
+        "whisper",
+    ),
+    "small": Model(
+        "openai/whisper-small",
+        "973afd24965f72e36ca33b3055d56a652f456b4d",
+        (
+            File(
+                "generation_config.json",
+                3_868,
+                "71565b8ef50d0bf7a1193ed4bbed195b94e70c18894d81bba2f1233dcec3ab53",
+            ),
+            File(
+                "config.json",
+                1_967,
+                "e6a2b489da1b5aed65a8eb8d1e7466fa867ad5643a8bc138ba708bd56b2875c4",
+            ),
+            File(
+                "tokenizer.json",
+                2_480_466,
+                "27fc476bfe7f17299480be2273fc0608e4d5a99aba2ab5dec5374b4482d1a566",
+            ),
+            File(
+                "model.safetensors",
+                966_995_080,
+                "1d7734884874f1a1513ed9aa760a4f8e97aaa02fd6d93a3a85d27b2ae9ca596b",
+            ),
+        ),
+        "whisper",
+    ),
+}
+RERANKER = Model(
+    "cross-encoder/ms-marco-MiniLM-L6-v2",
+    "233902d25c440f23af6f7d6e94d2946bac0bee0a",
+    (
+        File(
+            "config.json", 794, "380e02c93f431831be65d99a4e7e5f67c133985bf2e77d9d4eba46847190bacc"
+        ),
+        File(
+            "tokenizer.json",
+            711_396,
+            "d241a60d5e8f04cc1b2b3e9ef7a4921b27bf526d9f6050ab90f9267a1f9e5c66",
+        ),
+        File(
+            "model.safetensors",
+            90_870_598,
+            "821d1aa69520101d6e0737f78a042ae25b19e5cb9160701909d10434f4aeb0ae",
+        ),
+    ),
+    "bert",
+)
+READER = Model(
+    "deepset/tinyroberta-squad2",
+    "12b287c9df677e28b07f0a023850dba68c997dbf",
+    (
+        File(
+            "config.json", 835, "7ce4cd7a367750fda5a31ac623632463a07f853fc65b1079c27ff4e8bb52ad67"
+        ),
+        File(
+            "tokenizer.json",
+            1_355_881,
+            "33465117406b9007673e8ba283f7f1383d9b5094df947481af60eec94ed7d7bd",
+        ),
+        File(
+            "model.safetensors",
+            326_133_904,
+            "39955cbf5f636762a2ef642b718c8c6e172d153c94a13de40b37efd00822cd80",
+        ),
+    ),
+    "bert",
+)
+ENTAILER = Model(
+    "cross-encoder/nli-MiniLM2-L6-H768",
+    "b95119ce93d3e065de6214e38cd4a97b0f2f2c6d",
+    (
+        File(
+            "config.json", 875, "8b0e41caff7567c0f53e6983f35591c3dec59507c9173ab125c5823394fb57f3"
+        ),
+        File(
+            "tokenizer.json",
+            1_356_048,
+            "82139106e603ee4e1d5bc99d056ccbed5a92bc24848b1b5a7137c26e00d0dbf6",
+        ),
+        File(
+            "model.safetensors",
+            328_499_560,
+            "ec9c5b6a08b60d7a01b465c7ed44b496244dfd1bed3274c95875a74cea89ab35",
+        ),
+    ),
+    "bert",
+)
+EMBEDDER = Model(
+    "Xenova/all-MiniLM-L6-v2",
+    "751bff37182d3f1213fa05d7196b954e230abad9",
+    (
+        File(
+            "tokenizer.json",
+            711_661,
+            "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0",
+        ),
+        File(
+            "onnx/model_quantized.onnx",
+            22_972_370,
+            "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1",
+        ),
+    ),
+    "onnx",
+)
 
 
 def whisper(size: str) -> Model:
-    if size not in WHISPER_SIZES:
-        raise Mistake(f"Whisper's sizes are {', '.join(WHISPER_SIZES)}, not {size!r}.")
-    return Model(f"openai/whisper-{size}", ("generation_config.json", *_FILES), "whisper")
+    if size not in _WHISPERS:
+        raise Mistake(f"Whisper's sizes are {', '.join(_WHISPERS)}, not {size!r}.")
+    return _WHISPERS[size]
 
 
 def every_model() -> list[Model]:
-    """Under any settings. Set-up clears the rest from the shelf."""
-    return [*map(whisper, WHISPER_SIZES), RERANKER, READER, ENTAILER, EMBEDDER]
+    """Under any settings. Set-up removes all others from the cache."""
+    return [*_WHISPERS.values(), RERANKER, READER, ENTAILER, EMBEDDER]

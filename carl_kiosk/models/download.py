@@ -1,98 +1,64 @@
-"""Fetching one of a publisher's files, carrying on from where an earlier try stopped.
+"""Fetching a model's pinned files from the hub. No token and no telemetry go with a request."""
 
-The hub library's own `hf_hub_download` starts again from nothing after an interruption, so only
-its HTTP client is used. No token and no telemetry go with a request.
-"""
-
-import errno
-import hashlib
 import os
-import re
-import shutil
+from contextlib import suppress
 from http import HTTPStatus
 from pathlib import Path
+from threading import Event
 
-from huggingface_hub import constants, get_session, hf_hub_url
-from huggingface_hub.errors import OfflineModeIsEnabled
-from huggingface_hub.utils import httpx  # type: ignore[attr-defined]
 from tqdm import tqdm
 
 from carl_kiosk.core.errors import Fault
+from carl_kiosk.models.catalog import Model
+from carl_kiosk.net.download import Damaged, Phase, RemoteFile, Stopped, download
 
-_TRIES = 3
-_MIN_TIMEOUT_S = 30
-#: A power cut can tear the end of a file, so this much of it is fetched again.
-_TAIL_BYTES = 1 << 16
+_HUB = "https://huggingface.co"
+_LEAST_TIMEOUT_SECONDS = 30.0
 #: A download leaves this much of the card for history and settings.
 _SPARE_BYTES = 64 << 20
 
 
-def download(repo: str, filename: str, folder: Path) -> None:
-    """Put the file in `folder`. It takes its name only once it is whole."""
-    target = folder / filename
-    if target.exists():
-        return
-    part = folder / f"{filename}.part"
-    url = hf_hub_url(repo, filename, endpoint=os.environ.get("HF_ENDPOINT"))
-    for _ in range(_TRIES):
+def download_model(model: Model, folder: Path) -> None:
+    """Raises Fault, or OSError if `folder` cannot take the files."""
+    failed = f"Could not download {model.repo}"
+    if os.environ.get("HF_HUB_OFFLINE", "").lower() in ("1", "on", "yes", "true"):
+        raise Fault(f"{failed}: HF_HUB_OFFLINE is set.")
+    hub = (os.environ.get("HF_ENDPOINT") or _HUB).rstrip("/")
+    for file in model.files:
+        url = f"{hub}/{model.repo}/resolve/{model.revision}/{file.name}"
         try:
-            if _fetch(url, part):
-                part.rename(target)
-                return
-            part.unlink()
-            cause = f"its {filename} keeps arriving damaged"
-        except httpx.HTTPStatusError as error:
-            cause = f"the model hub answered {error.response.status_code}"
-        except httpx.HTTPError:
-            cause = "the model hub cannot be reached; check the network"
-        except OfflineModeIsEnabled:
-            cause = "HF_HUB_OFFLINE is set"
-    raise Fault(f"Could not download {repo}: {cause}.")
+            _download(RemoteFile((url,), file.size_bytes, file.sha256), folder / file.name)
+        except Damaged as error:
+            raise Fault(f"{failed}: its {file.name} keeps arriving damaged.") from error
+        except Stopped as error:
+            raise Fault(f"{failed}: {_cause(error.status, file.name)}.") from error
 
 
-def _fetch(url: str, part: Path) -> bool:
-    """Complete `part`, and say whether it is what the publisher has."""
-    start = max(0, part.stat().st_size - _TAIL_BYTES) if part.exists() else 0
-    headers = {"Accept-Encoding": "identity"} | ({"Range": f"bytes={start}-"} if start else {})
-    timeout_s = max(_MIN_TIMEOUT_S, constants.HF_HUB_DOWNLOAD_TIMEOUT)
-    with get_session().stream(
-        "GET", url, headers=headers, timeout=timeout_s, follow_redirects=True
-    ) as reply:
-        if start and reply.status_code == HTTPStatus.REQUESTED_RANGE_NOT_SATISFIABLE:
-            return False
-        reply.raise_for_status()
-        _write(reply, part, start if reply.status_code == HTTPStatus.PARTIAL_CONTENT else 0)
-    if not (sha256 := _published_sha256(reply)):
-        return True
-    with part.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest() == sha256
+def _download(file: RemoteFile, path: Path) -> None:
+    def progress(phase: Phase, done_bytes: int, _total_bytes: int) -> None:
+        if phase is Phase.DOWNLOADING:
+            if not bar.n:
+                # What an earlier run fetched must not count towards the speed.
+                bar.n = bar.last_print_n = bar.initial = done_bytes
+            bar.update(done_bytes - bar.n)
+
+    with tqdm(
+        desc=path.name, total=file.size_bytes, unit="B", unit_scale=True, delay=1, mininterval=1
+    ) as bar:
+        download(
+            file, path, progress, Event(), spare_bytes=_SPARE_BYTES, timeout_seconds=_timeout()
+        )
 
 
-def _write(reply: httpx.Response, part: Path, start: int) -> None:
-    length = reply.headers.get("Content-Length")
-    if int(length or 0) + _SPARE_BYTES > shutil.disk_usage(part.parent).free:
-        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
-    total = start + int(length) if length else None
-    progress = tqdm(
-        desc=part.stem,
-        initial=start,
-        total=total,
-        unit="B",
-        unit_scale=True,
-        delay=1,
-        mininterval=1,
-    )
-    with progress, part.open("ab") as file:
-        file.truncate(start)
-        for chunk in reply.iter_bytes():
-            file.write(chunk)
-            progress.update(len(chunk))
-        file.flush()
-        os.fsync(file.fileno())
+def _timeout() -> float:
+    with suppress(KeyError, ValueError):
+        return max(_LEAST_TIMEOUT_SECONDS, int(os.environ["HF_HUB_DOWNLOAD_TIMEOUT"]))
+    return _LEAST_TIMEOUT_SECONDS
 
 
-def _published_sha256(reply: httpx.Response) -> str | None:
-    """The hub gives a large file's checksum as it redirects to the file's store."""
-    first = (*reply.history, reply)[0]
-    found = re.search("[0-9a-f]{64}", first.headers.get("X-Linked-Etag", ""))
-    return found[0] if found else None
+def _cause(status: int | None, filename: str) -> str:
+    if status is None:
+        return "the model hub cannot be reached; check the network"
+    if status >= HTTPStatus.BAD_REQUEST:
+        return f"the model hub answered {status}"
+    return f"something other than its {filename} arrived, perhaps a log-in page"

@@ -7,14 +7,14 @@ from pathlib import Path
 from carl_kiosk.config.checksum import checksum
 from carl_kiosk.models.catalog import Model
 
-#: Raise this when conversion changes, and every shelf is rebuilt.
+#: Raise this when conversion changes, and every model is built again.
 _VERSION = 1
 _NAME = "manifest.json"
 
 
 class Condition(Enum):
     WHOLE = auto()
-    #: Never built, or built by another converter.
+    #: Never built, or built by another converter or from another revision.
     MISSING = auto()
     DAMAGED = auto()
 
@@ -24,6 +24,7 @@ def write(model: Model, home: Path) -> None:
     manifest = {
         "version": _VERSION,
         "repo": model.repo,
+        "revision": model.revision,
         "sizes": {file.name: file.stat().st_size for file in files},
         "checksums": {file.name: checksum(file) for file in files},
     }
@@ -45,10 +46,12 @@ def condition(model: Model, home: Path, *, thorough: bool) -> Condition:
         if not home.exists():
             return Condition.MISSING
         manifest = json.loads((home / _NAME).read_bytes())
-        if (manifest["version"], manifest["repo"]) != (_VERSION, model.repo):
+        # Carl 0.1.0 recorded no revision, and what it built is kept.
+        origin = manifest["version"], manifest["repo"], manifest.get("revision", model.revision)
+        if origin != (_VERSION, model.repo, model.revision):
             return Condition.MISSING
         sizes = {name: (home / name).stat().st_size for name in manifest["sizes"]}
-        checksums = manifest.get("checksums", {}) if thorough else {}
+        checksums = manifest["checksums"] if thorough else {}
         whole = sizes == manifest["sizes"] and all(
             checksum(home / name) == written for name, written in checksums.items()
         )

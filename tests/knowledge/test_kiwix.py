@@ -3,7 +3,6 @@ import hashlib
 import os
 import random
 import shutil
-from dataclasses import replace
 from threading import Event
 from types import SimpleNamespace
 
@@ -13,9 +12,9 @@ from carl_kiosk.config.settings import Kiwix, Settings
 from carl_kiosk.core.errors import Fault, Mistake
 from carl_kiosk.knowledge import Query
 from carl_kiosk.knowledge.kiwix import install as kiwix
-from carl_kiosk.knowledge.kiwix import transfer
 from carl_kiosk.knowledge.library.catalogue import Catalogue
 from carl_kiosk.knowledge.library.search import Library
+from carl_kiosk.net import download
 from carl_kiosk.net.http import Cancelled
 from tests.rigs.carl import carl
 from tests.rigs.web import Reply, Site
@@ -79,8 +78,8 @@ def publish(site, data, name=NAME, *, pieces=True, sha256=True):
 
 @pytest.fixture
 def site(zim, monkeypatch):
-    monkeypatch.setattr(transfer, "_PAUSE_SECONDS", 0)
-    monkeypatch.setattr(transfer, "_SPARE_BYTES", 0)
+    monkeypatch.setattr(download, "_PAUSE_SECONDS", 0)
+    monkeypatch.setattr(kiwix, "_SPARE_BYTES", 0)
     with Site() as site:
         publish(site, zim)
         yield site
@@ -191,9 +190,12 @@ def test_a_disk_that_will_not_do_is_refused_at_once(settings, site, tmp_path, mo
     with pytest.raises(Mistake, match="smaller edition"):
         get(settings)
     monkeypatch.setattr(os, "pathconf", lambda *_: 32)
-    link = replace(kiwix.editions.metalink(kiwix.offered(settings)[0]), size_bytes=5 << 30)
+    site.pages[f"/zim/{NAME}.meta4"] = Reply(
+        f'<metalink><file><size>{5 << 30}</size><hash type="sha-256">{"0" * 64}</hash></file>'
+        "</metalink>"
+    )
     with pytest.raises(Mistake, match="exFAT"):
-        transfer.download(link, tmp_path / NAME, print, Event())
+        get(settings)
     assert not fetched(site)
 
 

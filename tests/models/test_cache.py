@@ -8,18 +8,20 @@ import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import numpy as np
 import pytest
 from tokenizers import Tokenizer, models, pre_tokenizers
 
+from carl_kiosk.config.settings import WHISPER_SIZES
 from carl_kiosk.core.errors import Fault, Mistake
 from carl_kiosk.models.cache import ModelCache
-from carl_kiosk.models.catalog import RERANKER, Model, whisper
+from carl_kiosk.models.catalog import RERANKER, File, Model, every_model, whisper
 from carl_kiosk.models.reranker import Reranker
+from carl_kiosk.net import download
 
-TOY = Model("someone/toy", RERANKER.files, "bert")
 WIDTH, WORDS = 16, 20_000
 
 
@@ -37,8 +39,7 @@ def toy_shapes():
         yield f"bert.embeddings.{name}_embeddings.weight", (rows, WIDTH)
 
 
-@pytest.fixture(scope="module")
-def files():
+def toy_files():
     """A one-layer BERT with random weights, as its publisher would ship it."""
     random, header, data = np.random.default_rng(0), {}, b""
     for name, shape in toy_shapes():
@@ -58,6 +59,11 @@ def files():
     }
 
 
+FILES = toy_files()
+PINS = [File(name, len(data), hashlib.sha256(data).hexdigest()) for name, data in FILES.items()]
+TOY = Model("someone/toy", "1" * 40, tuple(PINS), "bert")
+
+
 class HubHandler(BaseHTTPRequestHandler):
     def do_GET(self):
         hub, name = self.server, self.path.rpartition("/")[2]
@@ -66,9 +72,9 @@ class HubHandler(BaseHTTPRequestHandler):
         elif self.path.startswith("/store/"):
             self.send_file(hub, name)
         else:
+            hub.asked.append(self.path)
             self.send_response(302)
             self.send_header("Location", f"/store/{name}")
-            self.send_header("X-Linked-Etag", f'"{hashlib.sha256(hub.files[name]).hexdigest()}"')
             self.end_headers()
 
     def send_file(self, hub, name):
@@ -77,7 +83,11 @@ class HubHandler(BaseHTTPRequestHandler):
         hub.served.append((name, start))
         body = hub.files[name][start:]
         self.send_response(206 if wanted else 200)
-        self.send_header("Content-Length", str(len(body)))
+        size = len(hub.files[name])
+        if wanted:
+            self.send_header("Content-Range", f"bytes {start}-{size - 1}/{size}")
+        if hub.lengths:
+            self.send_header("Content-Length", str(len(body)))
         self.end_headers()
         if name == "model.safetensors" and not hub.flowing.is_set():
             self.wfile.write(body[: len(body) // 2])
@@ -90,9 +100,11 @@ class HubHandler(BaseHTTPRequestHandler):
 
 
 @pytest.fixture
-def hub(files, monkeypatch):
+def hub(monkeypatch):
+    monkeypatch.setattr(download, "_PAUSE_SECONDS", 0)
     with ThreadingHTTPServer(("127.0.0.1", 0), HubHandler) as hub:
-        hub.files, hub.served, hub.ranges, hub.flowing = dict(files), [], True, threading.Event()
+        hub.files, hub.served, hub.ranges, hub.flowing = dict(FILES), [], True, threading.Event()
+        hub.asked, hub.lengths = [], True
         hub.flowing.set()
         threading.Thread(target=hub.serve_forever, args=[0.01], daemon=True).start()
         monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{hub.server_port}")
@@ -102,10 +114,10 @@ def hub(files, monkeypatch):
 
 
 @pytest.fixture
-def source(files, tmp_path_factory):
+def source(tmp_path_factory):
     source = tmp_path_factory.mktemp("source")
     (source / TOY.repo).mkdir(parents=True)
-    for name, content in files.items():
+    for name, content in FILES.items():
         (source / TOY.repo / name).write_bytes(content)
     return source
 
@@ -117,7 +129,8 @@ def works(path):
 
 def start_set_up(folder, **options):
     code = (
-        "from pathlib import Path; from carl_kiosk.models.cache import Model, ModelCache;"
+        "from pathlib import Path; from carl_kiosk.models.cache import ModelCache;"
+        "from carl_kiosk.models.catalog import File, Model;"
         f"ModelCache(Path({str(folder)!r})).path({TOY!r})"
     )
     return subprocess.Popen([sys.executable, "-c", code], **options)
@@ -171,9 +184,47 @@ def test_a_damaged_part_is_fetched_afresh(hub, tmp_path):
     assert hub.served[-1] == ("model.safetensors", 0)
 
 
-def test_a_hub_that_ignores_ranges(hub, files, tmp_path):
-    hub.ranges = False
-    leave_part(tmp_path, files["model.safetensors"][:300_000])
+def test_only_the_pinned_revision_is_asked_for(hub, tmp_path):
+    ModelCache(tmp_path).path(TOY)
+    assert hub.asked == [f"/someone/toy/resolve/{TOY.revision}/{name}" for name in FILES]
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [((b"1e-12", b"1e-11"), "config.json keeps"), ((b"1e-12", b"0.1"), "other than its config")],
+)
+def test_a_file_that_is_not_the_pinned_one_is_refused(hub, tmp_path, change, cause):
+    hub.files["config.json"] = FILES["config.json"].replace(*change)
+    with pytest.raises(Fault, match=cause):
+        ModelCache(tmp_path).path(TOY)
+    assert not ModelCache(tmp_path).has(TOY)
+
+
+def test_the_owners_files_need_not_be_the_pinned_ones(source, tmp_path):
+    (source / TOY.repo / "config.json").write_bytes(FILES["config.json"].replace(b"-12", b"-11"))
+    assert works(ModelCache(tmp_path, source=source).path(TOY))
+
+
+def test_a_new_pin_outdates_a_model_and_one_built_before_pins_is_kept(source, tmp_path):
+    model_cache = ModelCache(tmp_path, source=source)
+    path = model_cache.path(TOY) / "manifest.json"
+    assert not model_cache.has(replace(TOY, revision="2" * 40))
+    manifest = json.loads(path.read_text())
+    del manifest["revision"]
+    path.write_text(json.dumps(manifest))
+    assert model_cache.has(TOY)
+
+
+@pytest.mark.parametrize("model", every_model(), ids=lambda model: model.name)
+def test_every_model_is_pinned(model):
+    assert re.fullmatch("[0-9a-f]{40}", model.revision)
+    assert all(re.fullmatch("[0-9a-f]{64}", file.sha256) for file in model.files)
+
+
+@pytest.mark.parametrize("lengths", [True, False])
+def test_a_hub_that_ignores_ranges(hub, tmp_path, lengths):
+    hub.ranges, hub.lengths = False, lengths
+    leave_part(tmp_path, FILES["model.safetensors"][:300_000])
     assert works(ModelCache(tmp_path).path(TOY))
     assert len(hub.served) == len(TOY.files)
 
@@ -206,7 +257,7 @@ def test_a_damaged_model_is_rebuilt(source, tmp_path, damage):
     assert works(model_cache.path(TOY))
 
 
-def test_a_damaged_model_has_its_sentence_until_the_hub_is_back(hub, files, tmp_path):
+def test_a_damaged_model_has_its_sentence_until_the_hub_is_back(hub, tmp_path):
     said = []
     model_cache = ModelCache(tmp_path, say=said.append)
     flip_a_bit(model_cache.path(TOY))
@@ -215,7 +266,7 @@ def test_a_damaged_model_has_its_sentence_until_the_hub_is_back(hub, files, tmp_
         model_cache.path(TOY)
     with pytest.raises(Fault, match="toy is damaged: run"):
         ModelCache(tmp_path, offline=True).path(TOY)
-    hub.files = files
+    hub.files = FILES
     assert works(model_cache.path(TOY))
     assert "The model toy is damaged, so Carl is fetching it again." in said
 
@@ -234,7 +285,8 @@ def test_a_kill_at_any_flush_of_a_repair_corrupts_nothing(source, tmp_path, sync
     (tmp_path / "toy").mkdir()
     code = (
         "import os; from pathlib import Path;"
-        "from carl_kiosk.models.cache import Model, ModelCache;"
+        "from carl_kiosk.models.cache import ModelCache;"
+        "from carl_kiosk.models.catalog import File, Model;"
         f"left = [0] * {syncs};"
         "os.fsync = lambda _: left.pop() if left else os.kill(os.getpid(), 9);"
         f"ModelCache(Path({str(tmp_path)!r}), source=Path({str(source)!r})).path({TOY!r})"
@@ -285,9 +337,9 @@ def test_a_download_that_would_fill_the_card_is_not_begun(hub, tmp_path, monkeyp
     assert not list(tmp_path.rglob("*.part"))
 
 
-def test_a_failed_write_in_conversion_keeps_the_download(hub, files, tmp_path):
+def test_a_failed_write_in_conversion_keeps_the_download(hub, tmp_path):
     (tmp_path / ".toy.download").mkdir()
-    for name, content in files.items():
+    for name, content in FILES.items():
         (tmp_path / ".toy.download" / name).write_bytes(content)
 
     def limit():
@@ -300,13 +352,14 @@ def test_a_failed_write_in_conversion_keeps_the_download(hub, files, tmp_path):
     assert hub.served == []
 
 
-def test_looking_at_the_shelf_loads_no_heavy_library():
+def test_looking_at_the_cache_loads_no_heavy_library():
     code = "import sys, carl_kiosk.models.cache; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert not {"numpy", "ctranslate2", "huggingface_hub"} & set(loaded)
+    assert not {"numpy", "ctranslate2", "requests"} & set(loaded)
 
 
-def test_an_unknown_size():
+def test_every_size_in_the_settings_is_known_and_no_other():
+    assert all(whisper(size).name == f"whisper-{size}" for size in WHISPER_SIZES)
     with pytest.raises(Mistake, match="tiny, base, small"):
         whisper("huge")
 

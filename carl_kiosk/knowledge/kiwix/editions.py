@@ -10,6 +10,7 @@ import requests
 from lxml import etree
 
 from carl_kiosk.core.errors import Fault
+from carl_kiosk.net.download import RemoteFile
 from carl_kiosk.net.outage import unreachable
 
 HEADERS = {"User-Agent": "Carl"}
@@ -49,17 +50,6 @@ class Edition:
         return _EDITIONS[other["kind"]][0] == self.name and other["month"] < self.month
 
 
-@dataclass(frozen=True, slots=True)
-class Metalink:
-    #: The best first.
-    urls: tuple[str, ...]
-    size_bytes: int
-    sha256: str
-    #: The SHA-1 of each piece, if known: then a damaged download need not be fetched whole again.
-    pieces: tuple[str, ...] = ()
-    piece_bytes: int = 0
-
-
 def offered(catalogue_url: str) -> list[Edition]:
     url = f"{catalogue_url}/entries?lang=eng&category=wikipedia&count=-1"
     by_age = sorted(_editions(_xml(url), url), key=lambda edition: edition.month)
@@ -69,7 +59,7 @@ def offered(catalogue_url: str) -> list[Edition]:
     return sorted(newest.values(), key=lambda edition: edition.size_bytes)
 
 
-def metalink(edition: Edition) -> Metalink:
+def metalink(edition: Edition) -> RemoteFile:
     file = _xml(f"{edition.url}.meta4").find("{*}file")
     size = _number(file.findtext("{*}size")) if file is not None else 0
     if file is None or not size:
@@ -86,8 +76,8 @@ def metalink(edition: Edition) -> Metalink:
         length = _number(pieces.get("length"))
         hashes = tuple((each.text or "").strip().lower() for each in pieces.iterfind("{*}hash"))
         if length and len(hashes) == len(range(0, size, length)):
-            return Metalink(urls, size, sha256, hashes, length)
-    return Metalink(urls, size, sha256)
+            return RemoteFile(urls, size, sha256, hashes, length)
+    return RemoteFile(urls, size, sha256)
 
 
 def _editions(feed: etree._Element, feed_url: str) -> Iterator[Edition]:

@@ -1,5 +1,7 @@
 """Getting an edition of Wikipedia from Kiwix. Any thread may call these."""
 
+import errno
+import os
 from contextlib import suppress
 from pathlib import Path
 from threading import Event
@@ -7,10 +9,14 @@ from threading import Event
 from carl_kiosk.config.settings import Settings
 from carl_kiosk.core.errors import Fault, Mistake
 from carl_kiosk.knowledge.kiwix import editions
-from carl_kiosk.knowledge.kiwix.editions import Edition
-from carl_kiosk.knowledge.kiwix.transfer import Progress, download
+from carl_kiosk.knowledge.kiwix.editions import TIMEOUT_SECONDS, Edition
 from carl_kiosk.knowledge.library import changes
 from carl_kiosk.knowledge.library.catalogue import Catalogue, Entry
+from carl_kiosk.net.download import Damaged, NoRoom, Progress, RemoteFile, Stopped, download
+
+#: Left on the disk for history, settings and the system's own updates.
+_SPARE_BYTES = 512 << 20
+_FAT32_BITS = 32
 
 
 def offered(settings: Settings) -> list[Edition]:
@@ -36,12 +42,12 @@ def get(
         # To make it would fill the card when a disk has not been mounted.
         raise Mistake(f"There is no folder {folder}: is its disk mounted?")
     path = (folder or settings.state_dir / "zim").resolve() / edition.filename
-    link = editions.metalink(edition)
+    remote = editions.metalink(edition)
     with suppress(OSError):
         for part in path.parent.glob("*.zim.part"):
             if edition.supersedes(part.stem):
                 part.unlink()
-    download(link, path, progress, cancel or Event())
+    _download(remote, path, progress, cancel or Event())
     report = changes.add(settings.state_dir, [path])
     if report.refused:
         raise Fault(report.refused[0])
@@ -50,6 +56,46 @@ def get(
     if unwanted := older - {entry.path for entry in entries if entry.persona}:
         changes.remove(settings.state_dir, unwanted)
     return (report.added + report.replaced + report.unchanged)[0]
+
+
+def size_text(size_bytes: int) -> str:
+    return f"{size_bytes / 1e9:.1f} GB" if size_bytes >= 1e9 else f"{size_bytes / 1e6:.0f} MB"
+
+
+def _download(remote: RemoteFile, path: Path, progress: Progress, cancel: Event) -> None:
+    folder = path.parent
+    try:
+        if not path.exists():
+            _refuse_fat32(folder, remote.size_bytes)
+        download(
+            remote,
+            path,
+            progress,
+            cancel,
+            spare_bytes=_SPARE_BYTES,
+            timeout_seconds=TIMEOUT_SECONDS,
+        )
+    except Stopped:
+        raise Fault("The download stopped: check the network, and get it again to go on.") from None
+    except Damaged:
+        raise Fault(f"{path.name} keeps arriving damaged: try later, or another disk.") from None
+    except NoRoom as error:
+        raise Mistake(
+            f"This needs {size_text(error.needed_bytes)} free in {folder}, which has "
+            f"{size_text(error.free_bytes)}. Choose a smaller edition, or another disk."
+        ) from None
+    except BlockingIOError:
+        raise Fault(f"{path.name} is being downloaded already.") from None
+    except OSError as error:
+        if error.errno in (errno.EACCES, errno.EPERM, errno.EROFS):
+            raise Mistake(f"Carl may not write in {folder}: {error.strerror}.") from error
+        raise Fault(f"{path} could not be written: {error.strerror}.") from error
+
+
+def _refuse_fat32(folder: Path, size_bytes: int) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    if size_bytes >= 1 << _FAT32_BITS and os.pathconf(folder, "PC_FILESIZEBITS") == _FAT32_BITS:
+        raise Mistake(f"The disk at {folder} holds no file over 4 GB: format it as exFAT or ext4.")
 
 
 def _refuse_offline(settings: Settings) -> None:

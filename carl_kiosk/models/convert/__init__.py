@@ -1,4 +1,4 @@
 """From a publisher's safetensors to CTranslate2 with int8 weights, without torch.
 
-The shelf runs this as a program. Nothing else imports it.
+The model cache runs this as a program. Nothing else imports it.
 """
