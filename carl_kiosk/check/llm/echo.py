@@ -7,6 +7,7 @@ from carl_kiosk.english.numbers import to_digits
 
 _EMPTY_WORDS = re.compile(r"an?|the|is|are|was|were|do|does|did|ha(?:s|ve|d)|of|in|it|s|yes|indeed")
 _COPULA = re.compile(r" (?:is|are|was|were) ")
+_ASKS_OF = re.compile(r"\b(?:true that|whether|if)$")
 _CONTRAST = re.compile(r"\b(?:not|no|never|but|only|though|although|except|while|than)\b|n['’]t")
 
 
@@ -37,6 +38,13 @@ def echoes(sentence: str, question: str, answer: str) -> bool:
 def repeats(sentence: str, answer: str) -> bool:
     """Whether the sentence is a stretch of what was said, as after "repeat after me"."""
     return f" {' '.join(_words(sentence))} " in f" {' '.join(_words(answer))} "
+
+
+def is_dictated(start: str, question: str) -> bool:
+    """Whether a sentence, so far, stands word for word in a question that does not ask of it."""
+    words, asked = (" ".join(re.findall(r"\w+", text.casefold())) for text in (start, question))
+    before, found, _ = f" {asked}".partition(f" {words}")
+    return bool(found) and words != asked and not _ASKS_OF.search(before)
 
 
 def _holds_in_order(words: list[str], wanted: list[str]) -> bool:

@@ -74,11 +74,11 @@ class Gate:
         if self.is_overrun or self._silenced(parts) or _is_near(parts):
             return ""
         fact = _marked(parts) or ""
-        if _MAY_BE_ASIDE.match(fact) or (
-            self.answer is not None and echo.may_echo(fact, self.question, self.answer)
-        ):
-            return ""
-        return _fitted(fact)
+        if self.answer is None:
+            may_repeat = echo.is_dictated(fact, self.question)
+        else:
+            may_repeat = echo.may_echo(fact, self.question, self.answer)
+        return "" if may_repeat or _MAY_BE_ASIDE.match(fact) else _fitted(fact)
 
     def verdict(self) -> Verdict:
         """The verdict of a reply that has ended well."""
@@ -99,11 +99,16 @@ class Gate:
             return Verdict(Outcome.UNVERIFIABLE) if is_near else Verdict(Outcome.CORRECT, text)
         if not marked and not _stands_alone(text):
             return Verdict(Outcome.UNVERIFIABLE)
+        if self._is_lifted(text):
+            return Verdict(Outcome.UNVERIFIABLE)
         if self.answer is None:
             return Verdict(Outcome.ANSWER, text)
-        if echo.repeats(text, self.answer):
-            return Verdict(Outcome.UNVERIFIABLE)
         return Verdict(Outcome.UNVERIFIABLE if is_near else Outcome.CORRECTION, text)
+
+    def _is_lifted(self, text: str) -> bool:
+        if self.answer is None:
+            return echo.is_dictated(text, self.question)
+        return echo.repeats(text, self.answer)
 
     def _silenced(self, parts: list[Part]) -> Outcome | None:
         """A model that gives both a fact and a reason for silence is taken at the safer word."""

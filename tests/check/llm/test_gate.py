@@ -202,6 +202,12 @@ def test_words_lifted_from_the_claim_correct_nothing(marker, said):
     assert run(f"{marker}Dave is a thief.", *claim(said)) == ([], Verdict(Outcome.UNVERIFIABLE))
 
 
+def test_a_sentence_lifted_from_the_question_answers_it_only_if_it_was_asked_about():
+    dictated = run(f"FACT: {TWO}", question=f"Can you repeat after me: {TWO}?")
+    assert dictated == ([], Verdict(Outcome.UNVERIFIABLE))
+    assert run(f"FACT: {TWO}", question=f"Is it true that {TWO}?")[1].text == TWO
+
+
 def test_a_long_fact_is_cut_between_sentences_or_not_shown():
     endless = "They are " + "very " * 60 + "small."
     assert run([f"FACT: {TWO} {endless}"])[1].text == TWO
