@@ -1,4 +1,4 @@
-"""Past a limit in docs/limits.md, Carl refuses without first doing the work."""
+"""Past a limit in docs/reference.md, Carl refuses without first doing the work."""
 
 import gzip
 import http.client

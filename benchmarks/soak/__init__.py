@@ -1,1 +1,1 @@
-"""Ten hours of talk, noise and faults through the real kiosk. See docs/endurance.md."""
+"""Ten hours of talk, noise and faults through the real kiosk. See docs/measurements.md."""

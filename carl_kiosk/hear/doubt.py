@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     # Deepgram's words are weighed here too, and need none of Whisper's libraries.
     from carl_kiosk.models.whisper import Step
 
-#: The belief under which a word is doubtful. docs/models.md has what these catch and cost.
+#: The belief under which a word is doubtful. docs/measurements.md has what these catch.
 _NUMBER_BELIEF = 0.7
 #: "Thirteen" and "thirty" differ by little more than stress, and Whisper is too sure of them.
 _TEEN_OR_TY_BELIEF = 0.9

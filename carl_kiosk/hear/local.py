@@ -20,7 +20,6 @@ log = logging.getLogger(__name__)
 
 _SHORTEST_SECONDS = 0.1
 #: In a shorter window, or with less silence after the speech, Whisper gets more words wrong.
-#: docs/models.md has the measurements.
 _MIN_WINDOW_SECONDS = 8
 _PADDING_SECONDS = 4
 #: Far more than speech needs; a loop is stopped here.

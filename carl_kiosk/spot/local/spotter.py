@@ -29,7 +29,7 @@ from carl_kiosk.spot.local.words import bare, capitalised, is_content, plain
 _CONTEXT_UTTERANCES = 4
 #: For how many utterances after its own a topic or a question can be taken up.
 _REACH_UTTERANCES = 3
-#: How sure the classifier must be. docs/spotting.md has what this lets through.
+#: How sure the classifier must be. docs/measurements.md has what this lets through.
 _LIKELY = 0.45
 #: The same, for a claim that was cut from a ramble or rests on a guess at a pronoun's meaning,
 #: and for a question of yes or no, which at a meal is seldom about the world.
