@@ -10,7 +10,7 @@ from carl_kiosk.core.facts import Fact, Verdict
 
 @dataclass(frozen=True, slots=True)
 class Progress:
-    """A running check's line back to the flow."""
+    """How a running check shows its draft, and learns that it was cancelled."""
 
     #: Takes the banner's whole text so far. An empty text withdraws what was shown.
     draft: Callable[[str], None] = lambda _text: None

@@ -176,7 +176,7 @@ class _Words:
         return None
 
     def _amount(self, at: int) -> tuple[Fraction, int] | None:
-        """Groups under falling scales, as in "two million five hundred thousand and six"."""
+        """A number with scale words in falling order: "two million five hundred thousand"."""
         total, end, ceiling = Fraction(0), at, 10**15
         while group := self._group(at):
             value, at = group

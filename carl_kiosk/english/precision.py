@@ -6,7 +6,7 @@ from fractions import Fraction
 
 #: How far rounding may move the truth. Without a limit, "a hundred" would be right for 67.
 _ROUNDED_SHARE = Fraction(5, 100)
-#: "About" allows that share whatever the digits, and this one within a step of the last digit.
+#: With "about", an error up to this share is allowed too, within one step of the last digit.
 _HEDGED_SHARE = Fraction(10, 100)
 
 
@@ -33,7 +33,7 @@ _HEDGES = {
 
 
 def hedge_in(words: str) -> Hedge:
-    """`words` are those that qualify one figure."""
+    """The hedge, such as "about" or "over", among the words that qualify one figure."""
     found = (hedge for hedge, ways in _HEDGES.items() if re.search(rf"(?i)\b(?:{ways})\b", words))
     return next(found, Hedge.NONE)
 
@@ -41,7 +41,10 @@ def hedge_in(words: str) -> Hedge:
 def is_right_as_spoken(
     said: float | Fraction, truth: float | Fraction, hedge: Hedge, *, is_count: bool = False
 ) -> bool:
-    """Both are in the speaker's unit. Only a hedge excuses the rounding of an exact count."""
+    """Whether `said` is right to the precision with which it was spoken.
+
+    Both figures are in the speaker's unit. Only a hedge excuses the rounding of an exact count.
+    """
     said, truth = _exactly(said), _exactly(truth)
     if hedge in (Hedge.UNDER, Hedge.JUST_UNDER) and truth > said:
         return False
@@ -58,7 +61,7 @@ def is_right_as_spoken(
 
 
 def _exactly(number: float | Fraction) -> Fraction:
-    """Without the noise that a float gathers in a change of unit."""
+    """The number as a fraction, without the noise that a float gathers in a change of unit."""
     return number if isinstance(number, Fraction) else Fraction(f"{number:.12g}")
 
 

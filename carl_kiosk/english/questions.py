@@ -101,7 +101,7 @@ class Question:
 
 
 def parse(text: str) -> Question | None:
-    """None for anything else, such as a question of why, or of yes or no."""
+    """The question's parts. None for any other text, a "why" or a yes-or-no question included."""
     if len(text) > MAX_QUESTION_CHARS:
         return None
     text = " ".join(text.replace("’", "'").split()).rstrip("?.! ")

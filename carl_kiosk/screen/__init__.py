@@ -1,4 +1,7 @@
-"""The screen: from a scene to pixels, and from a key or a tap to an event."""
+"""The screen: from a scene to pixels, and from a key or a tap to an event.
+
+The "stage" is the area above the status strip, where banners and other views are drawn.
+"""
 
 import os
 from typing import Protocol

@@ -37,7 +37,7 @@ class _Card:
 
 @dataclass(frozen=True, slots=True)
 class _Glide:
-    """The old words on their way to the size and place of the new ones.
+    """The animation that moves the words already shown to their new size and place.
 
     The new words would overflow at the old size, so they appear when the glide ends.
     """

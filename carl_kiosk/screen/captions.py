@@ -17,7 +17,7 @@ _LAST_CHARS = 600
 
 
 class CaptionView:
-    """Lines are filled from the left at one size, so that words stay put as more arrive."""
+    """Draws captions from the left at one size, so that words stay put as more arrive."""
 
     def __init__(self, look: Look) -> None:
         self._look = look

@@ -57,7 +57,7 @@ def _column(canvas: Surface, pictures: list[Surface], room: Rect, gap: int) -> N
 
 @lru_cache(1)
 def _code(url: str, side: int) -> Surface:
-    """Dark on light, in whole pixels: many phones read nothing else."""
+    """The QR code, dark on light and in whole pixels, since many phones read nothing else."""
     rows = [list(row) for row in segno.make_qr(url, error="l").matrix_iter(border=_QUIET_ZONE)]
     small = Surface((len(rows), len(rows)))
     for y, row in enumerate(rows):

@@ -1,4 +1,4 @@
-"""The words of the small print."""
+"""The wording of a banner's source line."""
 
 import re
 from collections.abc import Iterable
@@ -35,7 +35,7 @@ def _dated(source: Source) -> str:
     name = source.name
     if len(name) > _MAX_NAME_CHARS:
         name = "".join(clusters(name[:_MAX_NAME_CHARS])[:-1]).rstrip() + ELLIPSIS
-    # Or a name in Arabic would draw the day of its date to its other side.
+    # Isolated, or a right-to-left name would pull the day of the date to its other side.
     name = isolated(name)
     return f"{name}, {_date(source.as_of)}" if source.as_of else name
 

@@ -1,4 +1,4 @@
-"""A debate's lecterns: each speaker's transcript, name and tally, with the state of play below."""
+"""A debate's view: each speaker's transcript, name and tally, above a status line."""
 
 from pygame import Rect, Surface
 from pygame.transform import smoothscale_by
@@ -12,7 +12,7 @@ from carl_kiosk.screen.rating import sign
 from carl_kiosk.screen.typeface import Colour
 
 _NOTICE = "Speech is being transcribed"
-#: What the lecterns keep of the stage beside a verdict: of its width if it is low, else its height.
+#: The speakers' share of the stage beside a verdict: of its width if it is low, else its height.
 _SHARE = 0.36
 _PORTRAIT_SHARE = 0.5
 
@@ -27,7 +27,7 @@ class DebateView:
         self._tally = talk_cache(8)(self._set_tally)
 
     def draw(self, canvas: Surface, debate: Debate, stage: Rect, *, alone: bool) -> Rect:
-        """Returns the room that is left for a verdict. With `alone`, none need be."""
+        """Returns the area that is left for a verdict. With `alone`, it takes the whole stage."""
         look = self._look
         stage = stage.copy()
         stage.height -= self._draw_status(canvas, debate.analyzing, stage) + look.gap_px // 2

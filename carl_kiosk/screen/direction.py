@@ -93,7 +93,7 @@ def _kind(char: str) -> str:
 
 
 def _mark_up(text: str, chars: list[dict[str, Any]], base: int) -> None:
-    """Do what a careful writer does with invisible marks, and a model does not."""
+    """Change bidi classes as the LRM marks would, which a language model's text lacks."""
     # A sign stays at the left of its number.
     for sign in _SIGN.finditer(text):
         chars[sign.start()]["type"] = "EN"

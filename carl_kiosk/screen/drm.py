@@ -18,7 +18,7 @@ class Connector:
 
 
 def connectors(root: Path = Path("/sys/class/drm")) -> list[Connector]:
-    """Empty until the graphics driver has loaded."""
+    """The display connectors. There are none until the graphics driver has loaded."""
     found = []
     for folder in sorted(root.glob("card*-*")):
         if entry := _ENTRY.fullmatch(folder.name):

@@ -58,7 +58,7 @@ class Block:
 
     @property
     def baseline(self) -> int:
-        """Of the first line."""
+        """How far below the block's top the first line's baseline lies."""
         return round(self.size * self.extent.above)
 
 

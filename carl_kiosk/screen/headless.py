@@ -26,7 +26,7 @@ class Headless:
 
 
 def has_keyboard() -> bool:
-    """A background job that read from its terminal would be stopped by the shell."""
+    """Whether Carl is in its terminal's foreground. A background job that read it would stop."""
     try:
         return os.tcgetpgrp(_STDIN) == os.getpgrp()
     except OSError:

@@ -30,7 +30,7 @@ def draw_countdown(canvas: Surface, look: Look, seconds: int, stage: Rect) -> No
 
 
 def _stack(canvas: Surface, stage: Rect, above: Surface, below: Surface, foot: int) -> None:
-    """`foot` is the height that the lower picture takes, with the gap above it."""
+    """Centre one picture above another. `foot` is the lower one's height, with the gap above it."""
     top = stage.top + (stage.height - above.height - foot) // 2
     bottom = canvas.blit(above, above.get_rect(midtop=(stage.centerx, top))).bottom + foot
     canvas.blit(below, below.get_rect(midbottom=(stage.centerx, bottom)))

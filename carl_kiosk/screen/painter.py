@@ -88,7 +88,7 @@ class Painter:
             draw_invitation(self.canvas, look, scene.invitation, stage)
             return
         if scene.notice and scene.state is State.LISTENING and not scene.urgent:
-            # It may stay for a whole meal, so it keeps to the strip's side, in the strip's voice.
+            # It may stay for a whole meal, so it is small and grey, just above the strip.
             self._draw_footnote(scene.notice, SOFT, look.strip_px, stage, look.gap_px * 3 // 2)
             scene = replace(scene, notice=None)
         alone = not (scene.banner or scene.message or scene.notice)
@@ -104,7 +104,7 @@ class Painter:
         self._draw_busy(scene, stage, now)
 
     def _draw_busy(self, scene: Scene, stage: Rect, now: float) -> None:
-        """A stage with a banner on it, or captions."""
+        """Draw a stage that has a banner or captions, with any notice as a footnote."""
         look = self._look
         if scene.notice:
             self._draw_footnote(scene.notice, AMBER, look.small_px, stage, 0)
@@ -131,7 +131,7 @@ class Painter:
         stage.height = place.top - self._look.gap_px - stage.top
 
     def _draw_captions(self, scene: Scene, stage: Rect) -> None:
-        """They give most of the stage to a banner, and go on below it."""
+        """Captions fill the stage, or take its bottom third from a banner."""
         area = stage.copy()
         if scene.banner:
             area.height = stage.height // 3
@@ -140,7 +140,7 @@ class Painter:
         self._captions.draw(self.canvas, scene.captions, area)
 
     def _draw_banners(self, banner: Banner, unread: Banner | None, area: Rect, now: float) -> None:
-        # The least of windows has no room even for the small print.
+        # The smallest window has no room even for the small print.
         self.canvas.set_clip((0, area.top, area.right, max(0, area.height)))
         if unread and unread.rated:
             area = draw_unread_rating(self.canvas, self._look, unread.rated, area)

@@ -74,7 +74,7 @@ def _credited(rated: Rated) -> str:
 
 
 class RatingView:
-    """Keeps the last card, since the transcripts beside it change several times a second."""
+    """Draws a rating, and caches it: the transcripts beside it change several times a second."""
 
     def __init__(self, look: Look) -> None:
         self._look = look

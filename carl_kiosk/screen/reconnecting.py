@@ -38,7 +38,7 @@ class ReconnectingScreen:
         self._connectors = connectors
         self._window: Screen | None = None
         self._trouble: str | None = "The screen is not open yet."
-        #: Whether Carl drives the connectors itself. Under a desktop they are not its affair.
+        #: Whether Carl drives the connectors itself, as it does when there is no desktop.
         self._direct = _wants_kmsdrm()
         self._plugged: list[drm.Connector] = []
         self._poll_at = self._retry_at = -math.inf
@@ -75,7 +75,7 @@ class ReconnectingScreen:
             window.close()
 
     def _without_own_trouble(self, scene: Scene) -> Scene:
-        """The first scene in a new window was made while there was none, and says so."""
+        """The scene without our "no screen" notice, which is stale once a window has opened."""
         is_own = scene.notice is not None and scene.notice == self._trouble
         return replace(scene, notice=None, urgent=False) if is_own else scene
 

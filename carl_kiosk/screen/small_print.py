@@ -21,7 +21,7 @@ def colour_of(banner: Banner) -> Colour:
     if banner.type:
         return SUGGESTION_COLOURS[banner.type]
     if banner.is_set_phrase or banner.kind is BannerKind.SUGGESTION:
-        return QUIET  # Green would say that something has been checked.
+        return QUIET  # Not green, which would say that something has been checked.
     return TEAL if banner.grounded else GREEN
 
 

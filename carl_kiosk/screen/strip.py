@@ -58,7 +58,7 @@ def _draw_sign(canvas: Surface, state: State, box: Rect) -> None:
 
 
 def _draw_meter(canvas: Surface, level: int, midleft: tuple[int, int], size: int) -> int:
-    """Steps that stand up as they light. Returns the meter's right edge."""
+    """Draw the level meter, whose lit steps are taller. Returns its right edge."""
     left, middle = midleft
     width = max(2, round(size / 7))
     for step in range(LEVEL_STEPS):

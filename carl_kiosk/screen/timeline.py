@@ -10,7 +10,7 @@ from carl_kiosk.screen.look import FAINT, INK, QUIET, SOFT, Look
 from carl_kiosk.screen.small_print import SUGGESTION_COLOURS
 from carl_kiosk.screen.typeface import Colour
 
-#: What the timeline keeps of the stage beside a card: of its width if it is low, else its height.
+#: The timeline's share of the stage beside a card: of its width if it is low, else its height.
 _SHARE = 0.28
 _LOW_SHARE = 0.36
 _PORTRAIT_SHARE = 0.45
@@ -27,7 +27,7 @@ class TimelineView:
         self._line = talk_cache(128)(self._set_line)
 
     def draw(self, canvas: Surface, turns: tuple[Turn, ...], stage: Rect, *, alone: bool) -> Rect:
-        """Returns the room that is left for a card. With `alone`, none need be."""
+        """Returns the area that is left for a card. With `alone`, it takes the whole stage."""
         gap, area, rest = self._look.gap_px, stage.copy(), stage.copy()
         rule = max(1, gap // 12)
         if self._look.low and not alone:

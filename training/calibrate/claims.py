@@ -19,7 +19,7 @@ from benchmarks.scoring import read_cases
 from carl_kiosk.check.local.confidence import CAUTIONS, Scale, Signals
 from carl_kiosk.check.local.repair.claim import read_claim
 from carl_kiosk.check.local.repair.findings import Finding
-from carl_kiosk.check.local.repair.verifier import SCALES, Repairing, likeliest
+from carl_kiosk.check.local.repair.verifier import SCALES, ClaimVerifier, likeliest
 from carl_kiosk.config.load import load
 from carl_kiosk.providers.local.engines import LocalEngines
 from training.calibrate import fit, save
@@ -48,7 +48,7 @@ class Example:
         return re.search(self.match, finding.text, re.IGNORECASE) is not None
 
 
-def examine(repairing: Repairing, text: str, is_true: bool, match: str = "") -> Example:
+def examine(repairing: ClaimVerifier, text: str, is_true: bool, match: str = "") -> Example:
     claim = read_claim("", text)
     return Example(text, is_true, repairing.findings(claim, lambda _: None) if claim else [], match)
 

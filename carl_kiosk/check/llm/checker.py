@@ -14,7 +14,7 @@ from carl_kiosk.knowledge.passage import Passage
 from carl_kiosk.net.language_model import Grounding, LanguageModel, Prompt, ToolUse, Words
 
 if TYPE_CHECKING:
-    # It brings in the libraries of the local models, which an all-cloud Carl never loads.
+    # Importing it loads the libraries of the local models, which an all-cloud Carl never loads.
     from carl_kiosk.check.llm.research import Research
 
 log = logging.getLogger(__name__)
@@ -114,7 +114,7 @@ class ModelChecker:
 
 
 class _Draft:
-    """The text on the screen, which is told only of changes."""
+    """The banner's text so far. `tell` is called only when it changes."""
 
     def __init__(self, tell: Callable[[str], None]) -> None:
         self._tell = tell
@@ -132,5 +132,5 @@ def _numbered(number: int, passage: Passage) -> str:
 
 
 def _states_a_fact(verdict: Verdict) -> bool:
-    """Whether its sentence is the model's own, as that of a near miss is too."""
+    """Whether the model wrote the verdict's sentence: an answer, a correction or a near miss."""
     return bool(verdict.text) and verdict.outcome is not Outcome.CORRECT

@@ -111,7 +111,7 @@ class Gate:
         return echo.repeats(text, self.answer)
 
     def _silenced(self, parts: list[Part]) -> Outcome | None:
-        """A model that gives both a fact and a reason for silence is taken at the safer word."""
+        """The silent outcome that the markers call for, if any. It wins over a fact."""
         markers = {part.marker for part in parts}
         if Marker.SKIP in markers:
             return Outcome.SKIP
@@ -156,7 +156,7 @@ def _without_blame(text: str) -> str:
 
 
 def _stands_alone(text: str) -> bool:
-    """Whether unmarked text reads as a statement, where it might have been anything."""
+    """Whether a reply with no marker is a plain statement, and so fit to show."""
     is_sentence = " " in text or text.endswith("。")
     is_open = text.endswith(("?", "？", "؟", ":", "：", "...", "…"))
     has_aside = any(_ASIDE.match(sentence) for sentence in sentences(text))
@@ -164,7 +164,7 @@ def _stands_alone(text: str) -> bool:
 
 
 def _fitted(text: str) -> str:
-    """As many whole sentences as a banner holds, up to any that turns to the speaker."""
+    """As many whole sentences as a banner holds, stopping before any aside to the speaker."""
     ends = []
     for end in _sentence_ends(text):
         ends.append(end)

@@ -30,7 +30,7 @@ _DRESSING = [
 
 
 def plain(text: str) -> str:
-    """Line breaks are kept."""
+    """The text without markdown or citations. Line breaks are kept."""
     for pattern, replacement in _DRESSING:
         text = pattern.sub(replacement, text)
     return text.strip()

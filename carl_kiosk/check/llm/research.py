@@ -1,4 +1,4 @@
-"""Carl's own evidence, for a model that has no search: what it reads, and what bears it out."""
+"""Retrieval for a model with no search, and the check that its sentence rests on the passages."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -83,7 +83,7 @@ class Research:
 
 
 def query_for(text: str) -> Query:
-    """Any run of the words may be a title. Names and long runs are the likeliest."""
+    """The search for a text, with runs of its words as titles: names and long runs first."""
     if (question := parse(text)) and terms.keywords(question):
         return terms.query(question)
     words = [re.sub(r"['’]s$", "", word) for word in _WORD.findall(text)[:_MAX_QUERY_WORDS]]

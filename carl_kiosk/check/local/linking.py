@@ -60,7 +60,7 @@ class Respelling:
 
 
 class Linker:
-    """Any thread may use it. Raises Fault if no source is working."""
+    """Respells misheard names, on any thread. Raises Fault if no source is working."""
 
     def __init__(self, sources: Names, is_unknown: Callable[[str], bool]) -> None:
         """`is_unknown` tells whether a word is neither English nor a common name."""

@@ -1,4 +1,4 @@
-"""No source lists everything of a name, so a year may be right for a namesake that it lacks."""
+"""Guards against correcting a year that is right for a namesake whom the sources lack."""
 
 import re
 
@@ -7,7 +7,10 @@ _LONGEST_SLIP = 15
 
 
 def is_of_a_life(text: str) -> bool:
-    """Such a year is never corrected: two Winston Churchills were born three years apart."""
+    """Whether the text is about a birth or a death, whose year is never corrected.
+
+    Two Winston Churchills were born three years apart.
+    """
     return bool(re.search(r"\b(?:born|died?)\b", text))
 
 

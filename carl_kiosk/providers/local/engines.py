@@ -25,7 +25,7 @@ from carl_kiosk.spot import Spotter
 
 if TYPE_CHECKING:
     from carl_kiosk.check.local.reading.answerer import Reading
-    from carl_kiosk.check.local.repair.verifier import Repairing
+    from carl_kiosk.check.local.repair.verifier import ClaimVerifier
     from carl_kiosk.knowledge.semantic.finder import Finder
     from carl_kiosk.models.embedder import LocalEmbedder
     from carl_kiosk.models.entailer import Entailer
@@ -103,18 +103,18 @@ class LocalEngines:
 
         return self._once(Entailer, catalog.ENTAILER)
 
-    def repairing(self, entailer: "Entailer | None" = None) -> "Repairing":
+    def repairing(self, entailer: "Entailer | None" = None) -> "ClaimVerifier":
         return self.repairer(entailer)(self.sources())
 
-    def repairer(self, entailer: "Entailer | None" = None) -> Callable[[Sources], "Repairing"]:
-        from carl_kiosk.check.local.repair.verifier import Repairing
+    def repairer(self, entailer: "Entailer | None" = None) -> Callable[[Sources], "ClaimVerifier"]:
+        from carl_kiosk.check.local.repair.verifier import ClaimVerifier
         from carl_kiosk.knowledge.almanac import Almanac
         from carl_kiosk.knowledge.starter.synsets import wordnet_folder
         from carl_kiosk.knowledge.thesaurus import Thesaurus
 
         model = entailer or self.entailer()
         almanac, thesaurus = Almanac(self._starter_knowledge()), Thesaurus(wordnet_folder())
-        return lambda sources: Repairing(sources, almanac, thesaurus, model)
+        return lambda sources: ClaimVerifier(sources, almanac, thesaurus, model)
 
     def exact_steps(self) -> list[Step]:
         from carl_kiosk.check.local.calculator.calculator import Calculator

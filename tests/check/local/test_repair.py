@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from carl_kiosk.check.local.confidence import CAUTIONS
 from carl_kiosk.check.local.repair.claim import read_claim
 from carl_kiosk.check.local.repair.quantities import find_figures
-from carl_kiosk.check.local.repair.verifier import Repairing
+from carl_kiosk.check.local.repair.verifier import ClaimVerifier
 from carl_kiosk.config import paths
 from carl_kiosk.core.facts import Outcome, Source
 from carl_kiosk.knowledge.almanac import Almanac, Kind, Thing, write_things
@@ -58,7 +58,7 @@ def repairing(tmp_path_factory, thesaurus):
         write_articles(connection, [Article(title, text, BOOK) for title, text in TEXTS.items()])
         write_things(connection, things)
     model = Entailer(ModelCache(paths.cache_dir() / "models").path(catalog.ENTAILER), 1)
-    return Repairing(Sources([Store(path)]), Almanac(path), thesaurus, model)
+    return ClaimVerifier(Sources([Store(path)]), Almanac(path), thesaurus, model)
 
 
 def said(repairing, question, answer):

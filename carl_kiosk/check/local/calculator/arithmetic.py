@@ -73,7 +73,7 @@ def subtract(left: Amount, right: Amount) -> Amount:
 
 
 def _refuse_frequency(amount: Amount) -> None:
-    """The words "three times a week" and "twice a day" are no sums."""
+    """Raises Unsure for "three times a week", which is a frequency and no multiplication."""
     if amount.unit and amount.value == 1 and amount.unit.kind == units.HOUR.kind:
         raise Unsure
 

@@ -31,7 +31,7 @@ class _Reading:
 
 
 class Calculator:
-    """Holds no state, so any thread may call it."""
+    """Settles sums and conversions. It holds no state, so any thread may call it."""
 
     def __init__(self, today: Callable[[], date | None] = date.today) -> None:
         self._today = today

@@ -35,7 +35,10 @@ def _counted(number: int, noun: str) -> str:
 
 
 def _count_of(noun: str, truth: Fraction | int, slack: int = 1) -> Judge:
-    """People count the last day or not, and a birthday may be still to come: hence the slack."""
+    """A judge of a count of days or years, which may be out by `slack`.
+
+    People count the last day or not, and a birthday may be still to come.
+    """
 
     def judge(said: object, leeway: Leeway) -> bool | None:
         if not isinstance(said, Amount) or (said.unit and said.unit.singular != noun):

@@ -51,7 +51,7 @@ def _measure(number: Amount, unit: Unit) -> Amount:
 
 
 def _oven_heat(hundreds: int, rest: int, unit: Unit) -> Amount:
-    """As in "three fifty Fahrenheit"."""
+    """A temperature said in two halves, as in "three fifty Fahrenheit"."""
     if not (1 <= hundreds <= 5 and 10 <= rest <= 99 and unit in _HEATS):
         raise Unsure
     return stated(Fraction(hundreds * 100 + rest), unit)

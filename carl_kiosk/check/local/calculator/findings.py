@@ -32,11 +32,11 @@ class Leeway:
         return self.hedge is not Hedge.NONE
 
     def rough(self) -> Self:
-        """For what nobody works out closely. That excuses a figure, and does not confirm it."""
+        """As if "about" had been said, unless the figure is to be confirmed."""
         return self if self.is_strict else replace(self, hedge=Hedge.ABOUT)
 
     def unhedged(self) -> Self:
-        """For a year, of which a few per cent is a lifetime."""
+        """Ignoring any "about". This is for years, where a few per cent is decades."""
         return replace(self, hedge=Hedge.NONE)
 
 

@@ -143,7 +143,10 @@ def _count(said: Amount, amount: Amount) -> Claim:
 
 
 def _bare_count(said: Amount, amount: Amount) -> Claim:
-    """Without "there are", "ten hours in a day" may be how long someone works."""
+    """A claim such as "it's twelve inches in a foot", with no "there are".
+
+    Not of time: "ten hours in a day" may be how long someone works.
+    """
     if said.unit and said.unit.kind == units.HOUR.kind:
         raise Unsure
     return _equivalence(amount, said)

@@ -31,7 +31,7 @@ def _worth(word: str) -> int:
 
 
 def _spelt(number: int, letter: str) -> int:
-    """A recogniser may write "XIV" as "X I V"."""
+    """Add one more letter to a numeral, since a recogniser may write "XIV" as "X I V"."""
     return _worth(numeral(number) + letter)
 
 

@@ -91,12 +91,12 @@ def _table(count: int, factor: Amount) -> Amount:
 
 
 def _loose_sum(left: Amount, right: Amount) -> Amount:
-    """The word "and" also lists things, so a total that differs may be of something else."""
+    """A sum said with "and". It is marked ambiguous, since "and" also lists things."""
     return replace(do.add(left, right), ambiguous=True)
 
 
 def _price(amount: Amount) -> Amount:
-    """On a bill, pounds are money."""
+    """The amount with "pounds" read as money and not weight, as on a bill."""
     if amount.unit != units.POUND or amount.operation or amount.ambiguous or amount.staple:
         return amount
     return stated(amount.value, units.STERLING)

@@ -129,7 +129,7 @@ class Reading:
         return self._scale.confidence(defaultdict(float, candidate.signals))
 
     def _plainest(self, best: Candidate, candidates: Sequence[Candidate]) -> Candidate:
-        """The surest sentence may ramble, where another gives the same answer in a few words."""
+        """The best candidate or, if that is long, the shortest likely one with the same answer."""
         if len(best.text) <= _PLAIN_CHARS or not best.answer:
             return best
         alike = [

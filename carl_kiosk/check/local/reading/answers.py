@@ -81,7 +81,7 @@ def phrase(question: Question, span: Span, text: str) -> str | None:
 
 
 def _quantity(question: Question, answer: str, before: str, after: str) -> str:
-    """With all of its range, its "about" and its unit."""
+    """The answer widened to take in its whole range, its "about" and its unit."""
     if start := _RANGE_BEFORE.search(before):
         answer, before = start[0] + answer, before[: start.start()]
     if end := _RANGE_AFTER.match(after):
@@ -109,7 +109,7 @@ def _date(question: Question, answer: str, before: str, after: str) -> str:
 
 
 def _thing(question: Question, answer: str, before: str, after: str) -> str:
-    """With the rest of its name or its list, and its article."""
+    """The answer widened to take in the rest of its name or list, and its article."""
     if _COMPARED.search(before):
         return ""
     if question.head and (head := re.search(rf"(?i)\b{re.escape(question.head)} $", before)):

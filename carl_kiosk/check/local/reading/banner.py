@@ -125,7 +125,7 @@ def quoting(question: Question, clue: Clue, answer: str = "") -> str | None:
 
 
 def _to_the_point(question: Question, quotes: Sequence[str], answer: str) -> str:
-    """Of ever longer cuts of a sentence, the last that is read at a glance and still answers."""
+    """Of ever longer cuts of a sentence, the longest brief one that still holds the answer."""
     needed = meanings(f"{question.text} {answer}") & meanings(quotes[-1]) - FUNCTION_WORDS
     whole = [quote for quote in quotes if needed <= meanings(quote) and answer in quote]
     brief = [quote for quote in whole if len(quote) <= _GLANCE_CHARS]
@@ -133,5 +133,5 @@ def _to_the_point(question: Question, quotes: Sequence[str], answer: str) -> str
 
 
 def _telling(name: str) -> list[str]:
-    """All of "Qing dynasty", but only the "Curie" of "Marie Curie"."""
+    """The words that identify a name: all of "Qing dynasty", but only "Curie" of "Marie Curie"."""
     return words_of(name)[-1:] if name.istitle() else words_of(name)

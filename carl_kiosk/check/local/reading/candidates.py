@@ -1,4 +1,4 @@
-"""The few sentences that are worth a model's time."""
+"""Choosing the few sentences that the reranker and the reader are given."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -61,7 +61,7 @@ class Clue:
         return f"{self.subject}{alias}: {sentence}"
 
     def may_answer_at(self, start: int) -> bool:
-        """Deep in an article, the title that `text` puts in front is only context."""
+        """Whether an answer may begin here. Past the lead, not in the title that `text` adds."""
         is_prefixed = self.text.endswith(f": {self.resolved}")
         in_title = is_prefixed and start < len(self.subject)
         return not in_title or self.passage.position < LEAD_PASSAGES
@@ -90,7 +90,10 @@ def find_clues(topic: Topic, results: Sequence[Sequence[Passage]]) -> list[Clue]
 
 
 def promise(topic: Topic, clue: Clue) -> float:
-    """An article opens with what is central and settled, and goes on to exceptions and history."""
+    """A cheap score for ordering the sentences, by coverage, link and place in the article.
+
+    An article opens with what is central and settled, and goes on to exceptions and history.
+    """
     named = topic.coverage(clue.title_words) if clue.link else 0.0
     place = clue.opens_article + (clue.passage.position < LEAD_PASSAGES)
     is_chief = bool(clue.link and not clue.link.rank)

@@ -16,7 +16,7 @@ _REGION = re.compile(rf"(?:,| in| of) {_NAME}(?=[.;]|, (?!and |or |[A-Z])|$)")
 
 
 def in_full(question: Question, answer: str, clue: Clue, agreeing: Sequence[str]) -> str:
-    """`agreeing` are the like answers that were read in other sentences."""
+    """The fullest form of the answer. `agreeing` are like answers from other sentences."""
     is_one = question.clause[0] in ("a", "an") and question.clause[-1] == "called"
     if is_one and can_be(answer, "NN"):
         return f"{'an' if re.match('[aio]|e(?![uw])', answer) else 'a'} {answer}"

@@ -1,4 +1,4 @@
-"""Faults in a sentence that are too rare to be weighed by their record, and too grave to pass."""
+"""Rules that reject a sentence outright, for faults too rare for the confidence scale to learn."""
 
 import re
 
@@ -49,13 +49,16 @@ def wins_contest(question: Question, clue: Clue) -> bool:
 
 
 def _is_anybody(topic: Topic, clue: Clue) -> bool:
-    """An encyclopedia is full of Edwards, and none is meant by "When did Edward return?"."""
+    """Whether the question's one name may be anybody's, as in "When did Edward return?"."""
     is_circumstance = topic.question.wanted not in (Wanted.PERSON, Wanted.THING)
     return is_circumstance and not clue.link and len(topic.names) == 1 and len(topic.weights) <= 2
 
 
 def _tells_no_end(question: Question, missing: list[str], sentence: str) -> bool:
-    """A lone date is more often when a thing began."""
+    """Whether the question asks when a thing ended, and the sentence gives only one date.
+
+    A lone date is more often when it began.
+    """
     wants_end = question.wanted is Wanted.TIME and "end" in missing
     return wants_end and not _PERIOD.search(sentence)
 
@@ -78,7 +81,10 @@ def _is_other_contest(question: Question, clue: Clue) -> bool:
 
 
 def _titles(rank: str, sentence: str) -> list[re.Match[str]]:
-    """Each "second largest lake in Africa": its runner-up's place or holder, and what follows."""
+    """Each use of a superlative, as in "second largest lake in Africa".
+
+    The groups are any "second" before it, any possessor, and the words after it.
+    """
     ranks = "|".join(map(re.escape, terms.alike(rank)))
     pattern = rf"(?:({_RUNNER_UP})|(\w+)'s )?\b(?:{ranks})\b,?[ -]?(?:and \w+ )?([^,;.(]*)"
     return list(re.finditer(pattern, sentence, re.IGNORECASE))

@@ -48,12 +48,12 @@ def sought(question: Question) -> str:
 
 
 def is_strict(kind: str) -> bool:
-    """Whether every definition of such a thing says so, and a reader is apt to mix them up."""
+    """Whether every definition of such a thing names the kind, so its absence counts."""
     return kind in _STRICT
 
 
 def is_of_kind(kind: str, answer: str, openings: Sequence[Passage]) -> bool | None:
-    """None if nothing is known of the answer."""
+    """Whether the answer is of this kind, by its articles' openings. None if it has none."""
     shown = terms.alike(kind).union(_SHOWN_BY.get(kind, "").split())
     if not shown.isdisjoint(terms.meanings(answer)):
         return True

@@ -1,4 +1,4 @@
-"""What the evidence says a name stands for. No model is needed for that."""
+"""Definitions, other names and abbreviations, from an article's opening and with no model."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -108,7 +108,7 @@ def _literal_meanings(name: str, clues: Sequence[Clue]) -> Iterator[Explanation]
 
 
 def _is_idiom(words: str) -> bool:
-    """Nobody who asks "What's wrong?" or "What's cooking?" wants a definition."""
+    """Whether this is an idiom such as "What's wrong?", which wants no definition."""
     return can_be(words.split()[-1], "JJ", "RB", "VBG", "VBN")
 
 

@@ -150,7 +150,7 @@ def _alike(word: str, other: str) -> bool:
 
 
 def _same_number(question: Question, said: str, read: str) -> bool | None:
-    """None if they cannot be compared, as with a decade and a year, or are only a little apart."""
+    """Whether two figures agree. None if they cannot be compared, or are only a little apart."""
     if question.wanted is Wanted.TIME:
         return _same_year(question, to_digits(said), to_digits(read))
     if not (figures := _figures(question, said, read)):

@@ -1,4 +1,4 @@
-"""What speaks for and against an answer. `assets/confidence/answers.json` weighs it all."""
+"""The features of an answer, which `assets/confidence/answers.json` weighs into a confidence."""
 
 import math
 import re
@@ -38,14 +38,14 @@ class Find:
 
     @property
     def strength(self) -> float:
-        """From 0 to 1, its say in the vote among passages."""
+        """From 0 to 1, its weight in the vote among passages."""
         return _squash((self.relevance - 3) / 2) * _squash((self.span.margin - 2) / 3)
 
 
 def measure(
     topic: Topic, read: Find, others: Sequence[Find], clues: Sequence[Clue]
 ) -> dict[str, float]:
-    """`others` are the other answers that were read, and `clues` all that might have been."""
+    """The features of one answer, given the `others` that were read and all the `clues`."""
     question = topic.question
     agreeing = [each for each in others if replies.agree(question, each.answer, read.answer)]
     rivals = [each for each in others if each not in agreeing]

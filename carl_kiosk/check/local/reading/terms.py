@@ -123,7 +123,7 @@ def keywords(question: Question) -> list[str]:
 
 
 def query(question: Question) -> Query:
-    """Any run of the question's words may be a title. Names and long runs are the likeliest."""
+    """The search for a question, with runs of its words as titles: names and long runs first."""
     words = [word.removesuffix("'s").strip(',"') for word in (*question.clause, *question.kind)]
     wanted = set(keywords(question))
     runs = [

@@ -54,7 +54,10 @@ class Topic:
         )
 
     def linked(self, passages: Sequence[Passage]) -> Iterator[tuple[Passage, Link | None]]:
-        """`passages` are the results of one search, so the most prominent namesake comes first."""
+        """Each passage, with how the question names its article, if it does.
+
+        `passages` are the results of one search, so the most prominent namesake comes first.
+        """
         subjects = set(map(name_key, terms.query(self.question).subjects))
         bearers: dict[str, list[object]] = {}
         for passage in passages:
@@ -72,7 +75,7 @@ class Topic:
             yield passage, Link(name, rank)
 
     def _is_only_surname(self, name: str, passage: Passage) -> bool:
-        """Whoever asks about a baker does not mean Josephine Baker."""
+        """Whether a common noun matches only a surname, as "baker" does Josephine Baker."""
         is_surname = passage.title.endswith(f" {name.title()}") and passage.title.istitle()
         return is_surname and name not in self.names and can_be(name, "NN")
 

@@ -1,1 +1,1 @@
-"""The repair gate: whether a claim is true, from prose."""
+"""Verifying a claim against prose, by trying to repair it. A "line" is one sentence of a source."""

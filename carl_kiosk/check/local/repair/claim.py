@@ -81,12 +81,12 @@ class Claim:
 
     @property
     def is_a_possibility(self) -> bool:
-        """Sapphires can be pink, though a source calls them blue."""
+        """Whether it says only what can be so: "Sapphires can be pink"."""
         return bool(re.search(r"\b(?:can|could|may|might|[Ss]ome|sometimes|used to)\b", self.text))
 
     @property
     def fits_one_subject(self) -> bool:
-        """As "wrote Emma" does. "Was French" is true of millions."""
+        """Whether only one subject can fit the predicate: "wrote Emma", but not "was French"."""
         return bool(_SOLE.match(self.text, self.verb_at))
 
     @property
@@ -114,7 +114,7 @@ def is_negated(text: str) -> bool:
 
 
 def read_claim(question: str, answer: str | None) -> Claim | None:
-    """None unless there is a whole statement that needs no context."""
+    """The claim in a question and its answer. None unless it is whole and needs no context."""
     if len(question) > _MAX_CHARS or len(answer or "") > _MAX_CHARS:
         return None
     question, reply = _tidy(question), _tidy(answer or "")
@@ -162,7 +162,7 @@ def _as_statement(question: str) -> str:
 
 
 def _verb_at(text: str) -> int:
-    """0 if there is none. Many nouns can be verbs, so the forms that seldom are nouns decide."""
+    """Where the main verb begins, or 0. Verb forms that are seldom nouns are tried first."""
     words = list(re.finditer(r"(?<!\b[Tt]he)(?<!\b[Aa])(?<!\b[Aa]n)(?<!\bof) ([a-z]+)\b", text))
     clause = re.search(r" (?:that|who|which|when|because) ", text)
     for tags in (("VBD",), ("VBZ", "VBP")):

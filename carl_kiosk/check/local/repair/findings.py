@@ -1,4 +1,4 @@
-"""What the lines say for a claim and against it, with the signals by which each is weighed."""
+"""The evidence for a claim and against it, with the features by which each finding is weighed."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -18,7 +18,7 @@ from carl_kiosk.check.local.repair.terms import Lexicon, Sort, Term, forms_in, w
 from carl_kiosk.knowledge.almanac import bare
 from carl_kiosk.models.entailer import Inference
 
-#: The ways to a finding, each with a scale of its own.
+#: The kinds of finding, each with a confidence scale of its own.
 ENTAILED, REPAIRED = "claim-entailed", "claim-repaired"
 
 _MAX_SUPPORTS = 3
@@ -50,7 +50,7 @@ class Finding:
 
 
 class Inquiry:
-    """One claim against its lines."""
+    """Weighs one claim against the sentences that were found for it."""
 
     def __init__(
         self,
@@ -69,7 +69,10 @@ class Inquiry:
         self._infer = cache(lambda line, text: model.infer(line.premise, f"{text}."))
 
     def findings(self) -> list[Finding]:
-        """Only sure support confirms. Less will do to rule out a repair, or to weaken it."""
+        """Its confirmations and repairs.
+
+        Only sure support confirms. Weaker support still rules out a repair, or weakens it.
+        """
         claim = self._claim
         support = dict(self._entailed(claim.text, holds=True))
         found: list[Finding] = []
@@ -235,7 +238,10 @@ def _correction(swap: Swap, repaired: Inference) -> str | None:
 
 
 def _with_their_figures(statement: str, match: Match) -> str:
-    """The model cannot round or convert, so it is shown the figures that code found to agree."""
+    """The statement with the source's figures in place of those that agree with them.
+
+    The entailment model cannot round or convert.
+    """
     for ours in reversed(list(match.found)):
         if theirs := _their_amount(ours, match):
             statement = statement[: ours.start] + theirs.text + statement[ours.end :]

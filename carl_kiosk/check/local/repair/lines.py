@@ -132,7 +132,10 @@ def _subject(passage: Passage) -> str:
 
 
 def _lines(passages: Sequence[Passage], links: dict[str, str]) -> Iterator[Line]:
-    """`passages` are from one search, so the most prominent namesake comes first."""
+    """Each passage's sentences, linked to the claim's subject where their article is on it.
+
+    `passages` are from one search, so the most prominent namesake comes first.
+    """
     met: Counter[tuple[str, str]] = Counter()
     namesakes: dict[str, bool] = {}
     openings: dict[str, str] = {}

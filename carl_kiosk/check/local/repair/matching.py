@@ -1,4 +1,4 @@
-"""A claim laid against one line: which of its terms the line bears out."""
+"""Which of a claim's terms one sentence of a source bears out."""
 
 import math
 import re
@@ -62,7 +62,7 @@ class Match:
 
     @property
     def is_about_one_at_hand(self) -> bool:
-        """Such as "the soup", unlike "the femur", which a source calls so too."""
+        """Whether the subject is a thing in the room ("the soup"), and no kind ("the femur")."""
         subject = self.claim.text[: self.claim.verb_at]
         is_definite = subject.startswith("The ") and subject[1:].islower()
         return is_definite and not self.line.text.startswith(subject.strip())
@@ -112,7 +112,7 @@ class Match:
 def matches(
     claim: Claim, terms: Sequence[Term], lines: Sequence[Line], lexicon: Lexicon
 ) -> Iterator[Match]:
-    """For the few lines that have most to do with the claim. Finding their terms is slow."""
+    """A match for each of the few most relevant lines only, since finding terms is slow."""
     worded = {line: [term for term in terms if _is_worded(term, line, lexicon)] for line in lines}
 
     def rank(line: Line) -> float:

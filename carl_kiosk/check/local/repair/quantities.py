@@ -110,7 +110,7 @@ class Figure:
         return self.of == other.of and self.agrees(other) is not False
 
     def agrees(self, other: "Figure") -> bool | None:
-        """None if they cannot be compared, or are too near to call."""
+        """Whether two figures agree. None if they cannot be compared, or are too near to call."""
         if self.of != other.of:
             return None
         lower, upper = sorted((self, other), key=lambda figure: figure.low)
@@ -129,7 +129,7 @@ class Figure:
 
 
 def find_figures(text: str) -> Iterator[tuple[int, int, Figure]]:
-    """Each with its start and end. A measure takes in its unit, and a count leaves out its noun."""
+    """Each figure, with its start and end. These span a measure's unit, but not a count's noun."""
     for found in _FIGURE.finditer(text):
         try:
             values = [

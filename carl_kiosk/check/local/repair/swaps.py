@@ -106,7 +106,7 @@ class Swap:
 
     @property
     def promise(self) -> float:
-        """A guess, made without the model, at which repairs are worth its time."""
+        """A cheap score, with no model, for choosing which repairs the model is given."""
         line = self.match.line
         standing: float = (
             bool(line.link) + line.is_opening + (line.passage.position < LEAD_PASSAGES)
@@ -153,7 +153,7 @@ class Swap:
 
 
 def find_swaps(match: Match, lexicon: Lexicon) -> Iterator[Swap]:
-    """Only from a line that speaks of the claim's subject, and vouches for what it says."""
+    """The repairs that a line offers. None if it is negated, or only reports what others say."""
     if match.claim.is_a_possibility or match.is_doubtful or is_negated(match.line.text):
         return
     claim, terms = match.claim, (*match.found, *match.missing)

@@ -1,4 +1,4 @@
-"""A sentence as the terms that carry its meaning, each of a sort."""
+"""A sentence's terms: its figures, names and content words, each with its sort."""
 
 import re
 from collections.abc import Iterator
@@ -111,7 +111,7 @@ class Lexicon:
         self._sort_of = talk_cache(16_384)(self._sort_of_word)
 
     def terms(self, text: str) -> list[Term]:
-        """In order, and none inside another."""
+        """The text's terms in order, with none overlapping another."""
         terms: list[Term] = []
         for term in (*self._figures(text), *self.names(text), *self._words(text)):
             if all(term.end <= other.start or other.end <= term.start for other in terms):

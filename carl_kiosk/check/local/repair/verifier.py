@@ -1,4 +1,4 @@
-"""The repair gate: whether a claim is true, from prose.
+"""Verifying a claim against prose.
 
 An entailment model finds a contradiction wherever a sentence is merely about something else. So a
 claim is corrected only if it can be repaired: one term is blanked and filled from the source, and
@@ -23,7 +23,7 @@ SCALES = (ENTAILED, REPAIRED)
 
 
 def likeliest(findings: Sequence[Finding], scales: Mapping[str, Scale]) -> tuple[Finding, float]:
-    """With its confidence."""
+    """The finding with the highest confidence, and that confidence."""
     weighed = [(each, scales[each.scale].confidence(each.signals)) for each in findings]
     return max(weighed, key=lambda pair: pair[1])
 
@@ -38,7 +38,7 @@ def _outcome(claim: Claim, finding: Finding) -> Outcome:
     return Outcome.CORRECT if claim.is_whole else Outcome.UNVERIFIABLE
 
 
-class Repairing:
+class ClaimVerifier:
     """Weighs claims, replies in whole sentences, and questions of yes or no."""
 
     def __init__(

@@ -70,7 +70,7 @@ class Amount:
 
 
 def same_year(_almanac: Almanac, thing: Thing, relation: str, said: str) -> bool | Near | None:
-    """Never wrong: it may be the year of a namesake whom the almanac lacks."""
+    """Compares years, and never gives False: another year may be a namesake's."""
     year = int(thing.all(relation)[0])
     if century := re.fullmatch(r"(?:in )?the (\d\d)(?:st|nd|rd|th) century", said):
         from_the_middle = abs(int(century[1]) * 100 - 50 - year)
@@ -81,7 +81,7 @@ def same_year(_almanac: Almanac, thing: Thing, relation: str, said: str) -> bool
 
 
 def same_age(almanac: Almanac, thing: Thing, _relation: str, said: str) -> bool | Near | None:
-    """Only the years are known, so the last birthday may not have come."""
+    """Compares ages at death. One year less is right too, since only the years are known."""
     ages = replace(thing, facts={"age": [str(_lifespan(thing) - early) for early in (0, 1)]})
     holds = Amount({"|years(?: old)?": 1})(almanac, ages, "age", said)
     # As with a year, another age may be a namesake's.

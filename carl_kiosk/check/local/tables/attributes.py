@@ -80,7 +80,7 @@ class Attribute:
         return self.compare(almanac, thing, relation, said) if relation else None
 
     def _fits_a_sound_alike(self, almanac: Almanac, thing: Thing, said: str) -> bool:
-        """Whoever makes Vienna the capital of Australia was probably misheard."""
+        """Whether the value fits a name that sounds alike: Vienna, for Australia and Austria."""
         return thing.kind in (Kind.COUNTRY, Kind.ELEMENT) and any(
             sounds_like(other.name, thing.name, _CONFUSABLE) and self._holds(almanac, other, said)
             for other in almanac.every(thing.kind)
@@ -93,7 +93,10 @@ def meant(almanac: Almanac, heard: str, kinds: Sequence[Kind]) -> list[Thing]:
 
 
 def _is_meant(almanac: Almanac, thing: Thing, heard: str) -> bool:
-    """A surname alone means a person only if they are famous and too old to be at the table."""
+    """Whether the name can be taken to mean this thing.
+
+    A surname alone means a person only if they are famous and too old to be at the table.
+    """
     if thing.kind == Kind.RIVER:  # "How long is the snake?"
         return not is_everyday_word(almanac, heard) and bare(heard) != heard
     if thing.kind != Kind.PERSON or " " in heard:

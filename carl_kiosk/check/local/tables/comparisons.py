@@ -68,7 +68,7 @@ def same_currency(almanac: Almanac, thing: Thing, relation: str, said: str) -> b
 
 
 def same_money_in_use(almanac: Almanac, thing: Thing, relation: str, said: str) -> bool | None:
-    """Dollars are taken in too many countries for their use to be denied."""
+    """As `same_currency`, but dollars are never wrong: too many countries accept them."""
     holds = same_currency(almanac, thing, relation, said)
     return holds or None if "dollar" in said else holds
 
@@ -85,7 +85,7 @@ def same_language(almanac: Almanac, thing: Thing, relation: str, said: str) -> b
 
 
 def same_spoken_language(almanac: Almanac, thing: Thing, relation: str, said: str) -> bool | None:
-    """Somebody speaks English everywhere."""
+    """As `same_language`, but English is never wrong: somebody speaks it everywhere."""
     holds = same_language(almanac, thing, relation, said)
     return holds or None if said == "english" else holds
 
@@ -103,7 +103,7 @@ def same_symbol(almanac: Almanac, thing: Thing, relation: str, said: str) -> boo
 
 
 def same_shore(_almanac: Almanac, thing: Thing, relation: str, said: str) -> bool | None:
-    """A lake has a coast of sorts, and a few miles of shore are next to none."""
+    """Judges "landlocked" or "has a coast". None for a tiny coast, or one on the Caspian."""
     km = float(thing.all(relation)[0])
     if "landlocked" in said:
         return km == 0 or (None if km < _SLIVER_OF_COAST_KM else False)
@@ -111,11 +111,11 @@ def same_shore(_almanac: Almanac, thing: Thing, relation: str, said: str) -> boo
 
 
 def unjudged(_almanac: Almanac, _thing: Thing, _relation: str, _said: str) -> None:
-    """For facts that are fit to answer with, but not to hold anyone to."""
+    """The comparison for facts that are given as answers, and never confirmed or corrected."""
 
 
 def _same_name(thing: Thing, relation: str, said: str, known: bool) -> bool | None:
-    """`known` is whether `said` names something of the right sort."""
+    """Whether `said` is the right name. `known` is whether it names anything of that sort."""
     rights = _rights(thing, relation)
     if any(sounds_like(said, right) for right in rights):
         return None if known else True

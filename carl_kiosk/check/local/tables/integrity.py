@@ -1,4 +1,4 @@
-"""Looking things up on a card that wears."""
+"""Telling a damaged starter knowledge file from any other failure of a look-up."""
 
 from dataclasses import dataclass
 from pathlib import Path

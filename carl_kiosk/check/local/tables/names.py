@@ -48,7 +48,7 @@ def find(almanac: Almanac, heard: str, kinds: Sequence[Kind]) -> list[Thing]:
 
 
 def is_everyday_word(almanac: Almanac, heard: str) -> bool:
-    """As "nice" and "reading" are, which are also towns."""
+    """Whether the name is also a common word, as Nice and Reading are."""
     return any("everyday" in word.facts for word in almanac.named(heard, Kind.WORD))
 
 

@@ -63,7 +63,7 @@ class Whereabouts:
 
 
 def city_population(almanac: Almanac, subject: str, said: str | None) -> Finding | None:
-    """Never corrected: a city has as many populations as it has ways to draw its limits."""
+    """Answers, and never corrects: a city's population depends on where its limits are drawn."""
     places = _dominant(find(almanac, subject, _PLACES))
     if said or not places or any(place.kind in _REGIONS for place in places):
         return None
@@ -96,7 +96,7 @@ def borders(almanac: Almanac, subject: str, said: str | None) -> Finding | None:
 
 
 def neighbour_count(almanac: Almanac, subject: str, said: str | None) -> Finding | None:
-    """Never corrected: territories and exclaves are counted or not."""
+    """Answers only, and never corrects: people differ on counting territories and exclaves."""
     country = _sovereign(almanac, subject)
     if said or country is None or len(neighbours := _neighbours(almanac, country)) < 2:
         return None
@@ -128,7 +128,7 @@ def _may_be_no_place(almanac: Almanac, heard: str, places: list[Thing]) -> bool:
 
 
 def _by_country(places: list[Thing]) -> list[list[Thing]]:
-    """The records of one place from different sources come together, the most famous first."""
+    """The records grouped by country, which joins those of one place; the most famous first."""
     placed = {spelling(p.name) for p in places if p.all("country") or p.all("continent")}
     groups = defaultdict(list)
     for place in places:

@@ -94,7 +94,7 @@ def superlative(almanac: Almanac, subject: str, said: str | None) -> Finding | N
 def _second(
     almanac: Almanac, ranking: _Ranking, scope: str | None, said: str | None
 ) -> Finding | None:
-    """Never corrected: below the top, the order depends on who measures."""
+    """The runner-up. It is never corrected: below the top, the order depends on who measures."""
     field = _field(almanac, ranking.kind, scope)
     if field is None or field[0] != _EVERYWHERE:
         return None
@@ -135,7 +135,7 @@ def _field(almanac: Almanac, kind: Kind, scope: str | None) -> tuple[str, list[T
 
 
 def _is_defensible(ranking: _Ranking, things: list[Thing], named: Thing, where: str) -> bool:
-    """It wins by another measure, or among those wholly on the continent, or all but wins."""
+    """Whether `named` nearly wins, or wins by another measure or a stricter idea of the region."""
     if not ranking.corrects:
         return True
     if named not in things:

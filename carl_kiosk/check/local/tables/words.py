@@ -58,7 +58,7 @@ def instrument_family(almanac: Almanac, subject: str, said: str | None) -> Findi
 
 
 def meaning(almanac: Almanac, subject: str, said: str | None) -> Finding | None:
-    """Only of a word with one sense. A paraphrase cannot be judged here."""
+    """Defines a word that has one sense. A reply is not judged, since it may be a paraphrase."""
     words = [word for word in almanac.named(subject, Kind.WORD) if word.name == subject]
     if said or len(words) != 1 or not (gloss := words[0].one("meaning")):
         return None
@@ -66,7 +66,7 @@ def meaning(almanac: Almanac, subject: str, said: str | None) -> Finding | None:
 
 
 def abbreviation(almanac: Almanac, subject: str, said: str | None) -> Finding | None:
-    """Never corrected: the same letters stand for many things."""
+    """Spells one out. It is never corrected, since the same letters stand for many things."""
     for word in almanac.named(subject, Kind.WORD):
         in_full = word.all("stands_for")
         if in_full and (said is None or any(sounds_like(said, name, 95) for name in in_full)):
@@ -85,7 +85,7 @@ def _mammal_group(animal: Thing, subject: str, claimed: str) -> Finding | None:
 
 
 def _is_one_creature(animal: Thing, subject: str) -> bool:
-    """With no article, "Robin is a fish" is about a pet, and "crab is fish" about a menu."""
+    """Whether the subject may be a pet ("Robin is a fish") or a dish, and not the species."""
     return (subject == animal.name and not subject.endswith("fish")) or subject.startswith("the ")
 
 
