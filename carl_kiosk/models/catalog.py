@@ -1,4 +1,4 @@
-"""The models that Carl runs, each pinned to the files that its figures were measured with.
+"""The models that Carl runs, each pinned by its revision and the checksums of its files.
 
 To pin one, take the commit from the first command, and measure each file that the second fetches
 with `wc -c` and `sha256sum`:

@@ -1,6 +1,5 @@
 """Counting what the paid services cost, and stopping them at the owner's daily cap."""
 
-import fcntl
 import logging
 import math
 import threading
@@ -10,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from carl_kiosk.config import clock
+from carl_kiosk.config.locks import locked
 from carl_kiosk.config.saving import GuardedRecord, Unreadable
 from carl_kiosk.core.events import Event, Spent
 from carl_kiosk.net.outage import Cause, Outage
@@ -87,9 +87,7 @@ class Budget:
 
     def _save(self) -> None:
         try:
-            self.path.parent.mkdir(parents=True, exist_ok=True)
-            with self.path.with_suffix(".lock").open("a") as turn:
-                fcntl.flock(turn, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            with locked(self.path.with_suffix(".lock")):
                 if math.isinf(total := self._saved() + self._unsaved):
                     return
                 self._record.save({"day": self._day, "dollars": total})

@@ -1,8 +1,6 @@
 """Who may use the page. Only hashes are kept, in a file that `carl pair` changes too."""
 
-import fcntl
 import hashlib
-import os
 import secrets
 import time
 from collections.abc import Iterator
@@ -12,11 +10,13 @@ from datetime import UTC, datetime
 from enum import StrEnum
 from pathlib import Path
 
+from carl_kiosk.config.locks import locked
 from carl_kiosk.config.saving import read_record, save_record
 from carl_kiosk.core.errors import Fault, Mistake
 
 CODE_SECONDS = 300
 _VERSION = 1
+_LOCK_SECONDS = 60
 _MOST_CODES = 8
 _MOST_PAIRINGS = 50
 _LONGEST_NAME = 60
@@ -47,7 +47,7 @@ class Pairing:
 
 
 @dataclass(slots=True)
-class _Book:
+class _Contents:
     #: By the hash of their token.
     pairings: dict[str, Pairing] = field(default_factory=dict)
     #: When each unused code was made, by its hash.
@@ -59,7 +59,7 @@ class Pairings:
 
     def __init__(self, state_dir: Path) -> None:
         self._path = state_dir / "pairings.json"
-        self._cached: tuple[object, _Book] = (None, _Book())
+        self._cached: tuple[object, _Contents] = (None, _Contents())
 
     def all(self) -> list[Pairing]:
         return list(self._current().pairings.values())
@@ -70,8 +70,10 @@ class Pairings:
     def invite(self) -> str:
         """A code that pairs one phone, for a few minutes."""
         code = secrets.token_urlsafe(16)
-        with self._changing() as book:
-            book.codes = dict([*book.codes.items(), (_hash(code), time.time())][-_MOST_CODES:])
+        with self._changing() as contents:
+            contents.codes = dict(
+                [*contents.codes.items(), (_hash(code), time.time())][-_MOST_CODES:]
+            )
         return code
 
     def redeem(self, code: str, name: str) -> tuple[Pairing, str] | None:
@@ -79,43 +81,45 @@ class Pairings:
         # A wrong guess must not cost a write to the card.
         if not _is_fresh(self._current().codes.get(_hash(code))):
             return None
-        with self._changing() as book:
-            is_unused = book.codes.pop(_hash(code), None) is not None
-            return _enter(book, name, Scope.OWNER) if is_unused else None
+        with self._changing() as contents:
+            is_unused = contents.codes.pop(_hash(code), None) is not None
+            return _enter(contents, name, Scope.OWNER) if is_unused else None
 
     def issue(self, name: str, scope: Scope) -> tuple[Pairing, str]:
-        with self._changing() as book:
-            return _enter(book, name, scope)
+        with self._changing() as contents:
+            return _enter(contents, name, scope)
 
     def replace_token(self, token: str) -> str | None:
         """A new token for the same pairing, which ends the old one. None if that has ended."""
-        with self._changing() as book:
-            pairing = book.pairings.pop(_hash(token), None)
-            return _new_token(book, pairing) if pairing else None
+        with self._changing() as contents:
+            pairing = contents.pairings.pop(_hash(token), None)
+            return _new_token(contents, pairing) if pairing else None
 
     def revoke(self, pairing_id: str) -> bool:
-        with self._changing() as book:
-            before = len(book.pairings)
-            book.pairings = {key: p for key, p in book.pairings.items() if p.id != pairing_id}
-            return len(book.pairings) < before
+        with self._changing() as contents:
+            before = len(contents.pairings)
+            contents.pairings = {
+                key: p for key, p in contents.pairings.items() if p.id != pairing_id
+            }
+            return len(contents.pairings) < before
 
     def revoke_all(self) -> None:
-        with self._changing() as book:
-            book.pairings, book.codes = {}, {}
+        with self._changing() as contents:
+            contents.pairings, contents.codes = {}, {}
 
-    def _current(self) -> _Book:
+    def _current(self) -> _Contents:
         try:
             status = self._path.stat()
         except OSError:
-            return _Book()
+            return _Contents()
         stamp = status.st_ino, status.st_mtime_ns, status.st_size
-        known, book = self._cached
+        known, contents = self._cached
         if stamp != known:
-            book = self._read()
-            self._cached = stamp, book
-        return book
+            contents = self._read()
+            self._cached = stamp, contents
+        return contents
 
-    def _read(self) -> _Book:
+    def _read(self) -> _Contents:
         """A damaged file lets nobody in, and pairing again mends it."""
         record = read_record(self._path, _VERSION)
         try:
@@ -123,24 +127,19 @@ class Pairings:
                 key: Pairing(each["id"], each["name"], Scope(each["scope"]), each["created"])
                 for key, each in record["pairings"].items()
             }
-            return _Book(pairings, {key: float(at) for key, at in record["codes"].items()})
+            return _Contents(pairings, {key: float(at) for key, at in record["codes"].items()})
         except (KeyError, TypeError, ValueError, AttributeError):
-            return _Book()
+            return _Contents()
 
     @contextmanager
-    def _changing(self) -> Iterator[_Book]:
+    def _changing(self) -> Iterator[_Contents]:
         try:
-            self._path.parent.mkdir(parents=True, exist_ok=True)
-            lock = os.open(self._path.with_suffix(".lock"), os.O_CREAT | os.O_RDWR, 0o600)
-            try:
-                fcntl.flock(lock, fcntl.LOCK_EX)
-                book = self._read()
-                book.codes = {key: at for key, at in book.codes.items() if _is_fresh(at)}
-                yield book
-                save_record(self._path, _VERSION, asdict(book))
-                self._cached = None, _Book()
-            finally:
-                os.close(lock)
+            with locked(self._path.with_suffix(".lock"), _LOCK_SECONDS):
+                contents = self._read()
+                contents.codes = {key: at for key, at in contents.codes.items() if _is_fresh(at)}
+                yield contents
+                save_record(self._path, _VERSION, asdict(contents))
+                self._cached = None, _Contents()
         except OSError as error:
             raise Fault(f"Carl cannot save its pairings: {error.strerror}.") from error
 
@@ -150,18 +149,18 @@ def overlay_url(origin: str, token: str) -> str:
     return f"{origin.rstrip('/')}/overlay#{token}"
 
 
-def _enter(book: _Book, name: str, scope: Scope) -> tuple[Pairing, str]:
-    if len(book.pairings) >= _MOST_PAIRINGS:
+def _enter(contents: _Contents, name: str, scope: Scope) -> tuple[Pairing, str]:
+    if len(contents.pairings) >= _MOST_PAIRINGS:
         raise Mistake(f"Carl has {_MOST_PAIRINGS} pairings already: revoke one first.")
     shown = "".join(filter(str.isprintable, " ".join(name.split())))[:_LONGEST_NAME]
     today = datetime.now(UTC).isoformat(timespec="seconds")
     pairing = Pairing(secrets.token_hex(4), shown or "Unnamed", scope, today)
-    return pairing, _new_token(book, pairing)
+    return pairing, _new_token(contents, pairing)
 
 
-def _new_token(book: _Book, pairing: Pairing) -> str:
+def _new_token(contents: _Contents, pairing: Pairing) -> str:
     token = f"carl_{secrets.token_urlsafe(32)}"
-    book.pairings[_hash(token)] = pairing
+    contents.pairings[_hash(token)] = pairing
     return token
 
 

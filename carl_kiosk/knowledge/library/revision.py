@@ -1,14 +1,12 @@
 """One change to the owner's knowledge, which takes effect whole or not at all."""
 
-import fcntl
-import os
 import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import replace
 from functools import cache
-from pathlib import Path
 
+from carl_kiosk.config.locks import locked
 from carl_kiosk.config.saving import sync
 from carl_kiosk.core.errors import Fault, Mistake
 from carl_kiosk.knowledge.library.catalogue import Catalogue, Entry, mixed_volumes, volume_name
@@ -97,7 +95,8 @@ def _draft_name(persona: str | None) -> str:
 def revising(catalogue: Catalogue) -> Iterator[Revision]:
     """Commits if the block ends well. Raises Fault if the folder cannot take the change."""
     try:
-        with _alone(catalogue.folder):
+        catalogue.folder.mkdir(parents=True, exist_ok=True, mode=0o700)
+        with locked(catalogue.folder):
             _sweep(catalogue)
             try:
                 with ExitStack() as stack:
@@ -106,6 +105,8 @@ def revising(catalogue: Catalogue) -> Iterator[Revision]:
                     revision.commit()
             finally:
                 _sweep(catalogue)
+    except BlockingIOError:
+        raise Fault("Carl's knowledge is being changed already: try again later.") from None
     except (OSError, sqlite3.Error) as error:
         cause = (
             (getattr(error, "strerror", None) or str(error)).lower().removeprefix("database or ")
@@ -113,20 +114,6 @@ def revising(catalogue: Catalogue) -> Iterator[Revision]:
         raise Fault(
             f"Nothing was changed, as {catalogue.folder} cannot be written: {cause}."
         ) from error
-
-
-@contextmanager
-def _alone(folder: Path) -> Iterator[None]:
-    folder.mkdir(parents=True, exist_ok=True, mode=0o700)
-    lock = os.open(folder, os.O_RDONLY)
-    try:
-        try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise Fault("Carl's knowledge is being changed already: try again later.") from None
-        yield
-    finally:
-        os.close(lock)
 
 
 def _sweep(catalogue: Catalogue) -> None:

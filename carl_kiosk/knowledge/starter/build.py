@@ -1,12 +1,13 @@
 """The child process that writes the starter knowledge to the path in its one argument."""
 
-import fcntl
+import math
 import sqlite3
 import sys
 from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 
+from carl_kiosk.config.locks import locked
 from carl_kiosk.config.saving import sync
 from carl_kiosk.knowledge.almanac import Thing, write_things
 from carl_kiosk.knowledge.passage import Article
@@ -26,10 +27,8 @@ from carl_kiosk.knowledge.store import write_articles
 
 
 def build(path: Path) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
     # The lock ends with its process, and the parent's deadline bounds the wait for it.
-    with path.with_name("starter.lock").open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
+    with locked(path.with_name("starter.lock"), math.inf):
         if stamp.is_whole(path):
             return
         partial = path.with_name("starter.partial")

@@ -1,6 +1,5 @@
-"""Using the starter knowledge while other releases come and go, and while the card wears."""
+"""Keeping the starter knowledge from removal while it is in use, and noticing damage to it."""
 
-import fcntl
 import functools
 import os
 from collections.abc import Iterator
@@ -8,6 +7,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from carl_kiosk.config.locks import lock
 from carl_kiosk.core.errors import Broken
 from carl_kiosk.knowledge import Evidence, Query
 from carl_kiosk.knowledge.passage import Passage
@@ -23,7 +23,7 @@ def hold(path: Path) -> None:
 
 @functools.cache
 def _lock(path: Path, inode: int) -> None:
-    fcntl.flock(os.open(path, os.O_RDONLY), fcntl.LOCK_SH | fcntl.LOCK_NB)
+    lock(os.open(path, os.O_RDONLY), shared=True)
 
 
 def remove_stale(current: Path) -> None:
@@ -31,7 +31,7 @@ def remove_stale(current: Path) -> None:
     others = set(current.parent.glob("starter*.sqlite")) - {current}
     for path in sorted(others, key=os.path.getmtime)[:-1]:
         with suppress(OSError), path.open("rb") as file:
-            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            lock(file.fileno())
             stamp.revoke(path)
             path.unlink()
 
