@@ -13,7 +13,7 @@ import requests
 
 from carl_kiosk.core.errors import Fault
 from carl_kiosk.net import sse
-from carl_kiosk.net.http_connection import POLL_SECONDS, Limits, Line, Reader
+from carl_kiosk.net.http_connection import POLL_SECONDS, Connection, Limits, Reader
 from carl_kiosk.net.outage import Cause, Outage, unreachable
 from carl_kiosk.net.sse import Json
 
@@ -23,7 +23,7 @@ log = logging.getLogger(__name__)
 _LINGER_SECONDS = 0.5
 #: Home routers forget a quiet connection without telling either end.
 _IDLE_SECONDS = 90
-_IDLE_LINES = 4
+_IDLE_CONNECTIONS = 4
 
 
 class Cancelled(Exception):
@@ -164,20 +164,20 @@ class Client:
         self._service = service
         self._headers = {"User-Agent": "Carl", **headers}
         self._limits = limits
-        self._idle: deque[Line] = deque(maxlen=_IDLE_LINES)
+        self._idle: deque[Connection] = deque(maxlen=_IDLE_CONNECTIONS)
 
     @contextmanager
     def post(self, url: str, body: object, cancelled: threading.Event) -> Iterator[Reply]:
-        line = self._take_line()
-        reader = Reader(line, self._prepare(url, body), self._limits)
+        connection = self._reuse_or_connect()
+        reader = Reader(connection, self._prepare(url, body), self._limits)
         reply = Reply(self._service, reader, self._limits, cancelled)
         reader.start()
         try:
             yield reply
         finally:
             if reply.is_drained:
-                line.idle_since = time.monotonic()
-                self._idle.append(line)
+                connection.idle_since = time.monotonic()
+                self._idle.append(connection)
             else:
                 reader.abandon()
 
@@ -191,13 +191,16 @@ class Client:
         except requests.RequestException:
             raise Fault(f"The address of {self._service} in the settings is not a URL.") from None
 
-    def _take_line(self) -> Line:
+    def _reuse_or_connect(self) -> Connection:
         with suppress(IndexError):
-            while line := self._idle.pop():
-                if line.idle_since and time.monotonic() - line.idle_since < _IDLE_SECONDS:
-                    return line
-                line.close()
-        return Line()
+            while connection := self._idle.pop():
+                if (
+                    connection.idle_since
+                    and time.monotonic() - connection.idle_since < _IDLE_SECONDS
+                ):
+                    return connection
+                connection.close()
+        return Connection()
 
 
 def _root(error: BaseException) -> BaseException:

@@ -1,7 +1,7 @@
 """One HTTP connection, and the thread that reads a reply from it.
 
 A blocked socket cannot watch an Event, and a name look-up heeds no timeout at all. So each request
-is read by a thread of its own, while the caller waits on a queue and cuts the line when it leaves.
+is read by a thread of its own, while the caller waits on a queue and hangs up when it leaves.
 """
 
 import queue
@@ -30,7 +30,7 @@ class Limits:
     reply_bytes: int = 4_000_000
 
 
-class Line(HTTPAdapter):
+class Connection(HTTPAdapter):
     """One connection, which serves one request at a time and which another thread can cut.
 
     An adapter used without a Session follows no redirect, so the key goes nowhere else.
@@ -39,7 +39,7 @@ class Line(HTTPAdapter):
     def __init__(self) -> None:
         super().__init__(pool_connections=1, pool_maxsize=1)
         self.idle_since: float | None = None
-        self._connection: Any = None
+        self._inner: Any = None
 
     def get_connection_with_tls_context(self, *args: Any, **kwargs: Any) -> Any:
         pool: Any = super().get_connection_with_tls_context(*args, **kwargs)
@@ -47,22 +47,24 @@ class Line(HTTPAdapter):
         return pool
 
     def _new_connection(self, kind: Any, **options: Any) -> Any:
-        self._connection = kind(**options)
-        return self._connection
+        self._inner = kind(**options)
+        return self._inner
 
     @property
     def open_socket(self) -> socket.socket | None:
-        return getattr(self._connection, "sock", None)
+        return getattr(self._inner, "sock", None)
 
 
 class Reader(threading.Thread):
     """Posts the response, each chunk of its body and then b"", or else the error that it met."""
 
-    def __init__(self, line: Line, request: requests.PreparedRequest, limits: Limits) -> None:
+    def __init__(
+        self, connection: Connection, request: requests.PreparedRequest, limits: Limits
+    ) -> None:
         super().__init__(name="http", daemon=True)
         self.arrivals: queue.Queue[requests.Response | bytes | Exception]
         self.arrivals = queue.Queue(_QUEUED_CHUNKS)
-        self._line = line
+        self._connection = connection
         self._request = request
         # The caller keeps the deadline for silence. The socket's only makes sure this thread ends.
         self._timeout = (limits.connect_seconds, limits.silence_seconds + 1)
@@ -75,7 +77,7 @@ class Reader(threading.Thread):
 
     @property
     def is_connected(self) -> bool:
-        return self.has_response or self._line.open_socket is not None
+        return self.has_response or self._connection.open_socket is not None
 
     def run(self) -> None:
         try:
@@ -91,30 +93,30 @@ class Reader(threading.Thread):
             self._post(error)
         if self._response is not None:
             self._response.close()
-        self._line.close()
+        self._connection.close()
 
     def abandon(self) -> None:
         """Hang up, which wakes this thread and tells the service to stop writing."""
         self._abandoned.set()
         # Each of these says that the connection has gone already.
         with suppress(OSError, RuntimeError, ValueError):
-            if open_socket := self._line.open_socket:
+            if open_socket := self._connection.open_socket:
                 open_socket.shutdown(socket.SHUT_RDWR)
             elif self._response is not None:
                 self._response.raw.shutdown()
-        self._line.close()
+        self._connection.close()
 
     def _send(self) -> requests.Response:
         settings: Any
         with requests.Session() as session:
             # The owner's proxy and certificates.
             settings = session.merge_environment_settings(self._request.url, {}, True, True, None)
-        send = partial(self._line.send, self._request, timeout=self._timeout, **settings)
+        send = partial(self._connection.send, self._request, timeout=self._timeout, **settings)
         try:
             return send()
         except requests.ConnectionError:
             # A server may close a kept connection just as it is used again.
-            if self._line.idle_since is None or self._abandoned.is_set():
+            if self._connection.idle_since is None or self._abandoned.is_set():
                 raise
         return send()
 

@@ -3,13 +3,16 @@
 https://operations.osmfoundation.org/policies/nominatim/
 """
 
+import json
 import logging
+from contextlib import closing
+from http import HTTPStatus
 from importlib.metadata import version
 from pathlib import Path
 
-import requests
-
 from carl_kiosk.config.saving import read_record, save_record
+from carl_kiosk.net.bounded import BoundedClient
+from carl_kiosk.net.outage import Outage
 
 log = logging.getLogger(__name__)
 
@@ -17,6 +20,7 @@ CREDIT = "© OpenStreetMap contributors"
 
 _VERSION = 1
 _DEADLINE_SECONDS = 5
+_MOST_BYTES = 1 << 20
 _TOWN = ("city", "town", "village", "municipality", "county")
 #: For each precision: the decimals sent, Nominatim's zoom, and the parts of the address kept.
 _PRECISIONS = {
@@ -41,18 +45,24 @@ class Nominatim:
 
     def look_up(self) -> str | None:
         """Ask the server. None if it did not answer."""
+        headers = {"User-Agent": f"Carl/{version('carl-kiosk')} (carl-kiosk fact-checker)"}
+        client = BoundedClient(
+            "Nominatim",
+            headers,
+            seconds=_DEADLINE_SECONDS,
+            most_bytes=_MOST_BYTES,
+            follows_redirects=True,
+        )
         try:
-            reply = requests.get(
-                self._url,
-                {"format": "jsonv2"} | self._query,
-                headers={"User-Agent": f"Carl/{version('carl-kiosk')} (carl-kiosk fact-checker)"},
-                timeout=_DEADLINE_SECONDS,
-            )
-            reply.raise_for_status()
-            address = reply.json().get("address", {})
+            with closing(client):
+                reply = client.request(self._url, {"format": "jsonv2"} | self._query)
+            if reply.status != HTTPStatus.OK:
+                log.warning("The place could not be looked up (HTTP %d).", reply.status)
+                return None
+            address = json.loads(reply.body).get("address", {})
             names = (next(filter(None, map(address.get, part)), None) for part in self._parts)
             name = ", ".join(dict.fromkeys(filter(None, names)))
-        except (requests.RequestException, AttributeError, TypeError) as error:
+        except (Outage, ValueError, AttributeError, TypeError) as error:
             log.warning("The place could not be looked up (%s).", type(error).__name__)
             return None
         log.info("The place's name is from Nominatim, %s.", CREDIT)

@@ -1,1 +1,1 @@
-"""Getting an edition of Wikipedia from Kiwix. Any thread may call these."""
+"""Getting an edition of Wikipedia from Kiwix."""

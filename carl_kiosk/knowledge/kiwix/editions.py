@@ -2,19 +2,16 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import closing
 from dataclasses import dataclass
 from http import HTTPStatus
 from urllib.parse import urljoin
 
-import requests
 from lxml import etree
 
 from carl_kiosk.core.errors import Fault
+from carl_kiosk.net.bounded import BoundedClient
 from carl_kiosk.net.download import RemoteFile
-from carl_kiosk.net.outage import unreachable
-
-HEADERS = {"User-Agent": "Carl"}
-TIMEOUT_SECONDS = 15
 
 #: Carl's name for each edition, by that of its file. None has pictures, which Carl cannot use.
 _EDITIONS = {
@@ -29,6 +26,8 @@ NAMES = tuple(name for name, _ in _EDITIONS.values())
 #: Simple English has been both "en_simple" and "en-simple".
 _FILENAME = re.compile(r"wikipedia_en[_-](?P<kind>[a-z_]+)_(?P<month>\d{4}-\d\d)[a-z]?\.zim")
 _MOST_BYTES = 16 << 20
+#: The Metalink of a large edition lists many thousands of pieces.
+_GIVE_UP_SECONDS = 120
 _MIRRORS = 4
 
 
@@ -97,18 +96,14 @@ def _xml(url: str) -> etree._Element:
 
 
 def _fetch(url: str) -> bytes:
-    data = bytearray()
-    try:
-        with requests.get(url, headers=HEADERS, timeout=TIMEOUT_SECONDS, stream=True) as reply:
-            if reply.status_code != HTTPStatus.OK:
-                raise Fault(f"Kiwix answered {reply.status_code} for {url.partition('?')[0]}.")
-            for chunk in reply.iter_content(1 << 16):
-                data += chunk
-                if len(data) > _MOST_BYTES:
-                    raise Fault("Kiwix's reply was too long.")
-    except requests.RequestException as error:
-        raise unreachable("Kiwix", error) from error
-    return bytes(data)
+    client = BoundedClient(
+        "Kiwix", {}, seconds=_GIVE_UP_SECONDS, most_bytes=_MOST_BYTES, follows_redirects=True
+    )
+    with closing(client):
+        reply = client.request(url)
+    if reply.status != HTTPStatus.OK:
+        raise Fault(f"Kiwix answered {reply.status} for {url.partition('?')[0]}.")
+    return reply.body
 
 
 def _sha256(text: str) -> str | None:

@@ -1,4 +1,4 @@
-"""Getting an edition of Wikipedia from Kiwix. Any thread may call these."""
+"""Downloading an edition and adding it to the library. Any thread may call these."""
 
 import errno
 import os
@@ -9,13 +9,14 @@ from threading import Event
 from carl_kiosk.config.settings import Settings
 from carl_kiosk.core.errors import Fault, Mistake
 from carl_kiosk.knowledge.kiwix import editions
-from carl_kiosk.knowledge.kiwix.editions import TIMEOUT_SECONDS, Edition
+from carl_kiosk.knowledge.kiwix.editions import Edition
 from carl_kiosk.knowledge.library import changes
 from carl_kiosk.knowledge.library.catalogue import Catalogue, Entry
 from carl_kiosk.net.download import Damaged, NoRoom, Progress, RemoteFile, Stopped, download
 
 #: Left on the disk for history, settings and the system's own updates.
 _SPARE_BYTES = 512 << 20
+_TIMEOUT_SECONDS = 15
 _FAT32_BITS = 32
 
 
@@ -73,7 +74,7 @@ def _download(remote: RemoteFile, path: Path, progress: Progress, cancel: Event)
             progress,
             cancel,
             spare_bytes=_SPARE_BYTES,
-            timeout_seconds=TIMEOUT_SECONDS,
+            timeout_seconds=_TIMEOUT_SECONDS,
         )
     except Stopped:
         raise Fault("The download stopped: check the network, and get it again to go on.") from None

@@ -85,7 +85,7 @@ class Fetcher:
         """Raises Barred or Unread. Any thread may call this."""
         due = time.monotonic() + seconds
         try:
-            page = self._follow(url, due, lambda hop: self._ask_leave(hop, due))
+            page = self._follow(url, due, lambda hop: self._check_allowed(hop, due))
         except (OSError, ValueError, http.client.HTTPException) as error:
             raise Unread(type(error).__name__) from None
         if page.status in _GATES:
@@ -105,7 +105,7 @@ class Fetcher:
             url = urljoin(url, page.headers.get("Location", ""))
         raise Unread("It redirects too often.")
 
-    def _ask_leave(self, url: str, due: float) -> None:
+    def _check_allowed(self, url: str, due: float) -> None:
         parts = urlsplit(url)
         if _GATE_IN_URL.search(f"/{parts.hostname}{parts.path}"):
             raise Barred("It is a gate.")
@@ -133,21 +133,24 @@ class Fetcher:
         is_secure = parts.scheme == "https"
         target = requote_uri(parts._replace(scheme="", netloc="", fragment="").geturl() or "/")
         port = parts.port or (443 if is_secure else 80)
-        with self._line(host, port, due) as line, closing(http.client.HTTPConnection(host)) as link:
-            link.sock = line
+        with (
+            self._connect(host, port, due) as sock,
+            closing(http.client.HTTPConnection(host)) as link,
+        ):
+            link.sock = sock
             if is_secure:
-                link.sock = self._network.tls.wrap_socket(line, server_hostname=host)
+                link.sock = self._network.tls.wrap_socket(sock, server_hostname=host)
             link.request("GET", target, headers=_HEADERS)
             with link.getresponse() as response:
                 is_text = response.headers.get_content_type() in _TEXT or target == _ROBOTS
                 is_wanted = response.status == http.client.OK and is_text
                 body = response.read(_MOST_BYTES) if is_wanted else b""
-        # A line that was cut looks like the end of the page.
+        # A connection that was cut looks like the end of the page.
         _seconds_left(due)
         return Page(url, response.status, response.headers, body)
 
     @contextmanager
-    def _line(self, host: str, port: int, due: float) -> Iterator[socket.socket]:
+    def _connect(self, host: str, port: int, due: float) -> Iterator[socket.socket]:
         """A connection to the very address that was checked. It is cut when time is up."""
         addresses = self._network.resolve(host)
         if not all(map(is_public, addresses)):
@@ -155,13 +158,13 @@ class Fetcher:
             raise Barred("Its address is private.")
         # A home may have no route for IPv6, and there is time for only one attempt.
         address = min(addresses, key=lambda each: ":" in each)
-        with self._network.connect(address, port, _seconds_left(due)) as line, line.dup() as spare:
+        with self._network.connect(address, port, _seconds_left(due)) as sock, sock.dup() as spare:
             # A socket's own timeout starts again with every byte.
             cutter = threading.Timer(_seconds_left(due), _cut, [spare])
             cutter.daemon = True
             cutter.start()
             try:
-                yield line
+                yield sock
             finally:
                 cutter.cancel()
 
@@ -181,6 +184,6 @@ def _seconds_left(due: float) -> float:
     return seconds
 
 
-def _cut(line: socket.socket) -> None:
+def _cut(sock: socket.socket) -> None:
     with suppress(OSError):
-        line.shutdown(socket.SHUT_RDWR)
+        sock.shutdown(socket.SHUT_RDWR)

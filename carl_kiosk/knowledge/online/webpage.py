@@ -10,7 +10,7 @@ from dateutil import parser as dates
 
 from carl_kiosk.config import clock
 from carl_kiosk.core.facts import Source
-from carl_kiosk.knowledge.online import wire
+from carl_kiosk.knowledge.online import json_api
 from carl_kiosk.knowledge.online.fetch import Barred, Page
 from carl_kiosk.knowledge.passage import Passage, cut
 from carl_kiosk.knowledge.zim import markup
@@ -60,7 +60,7 @@ def read_page(page: Page, listed_as_of: str | None = None) -> list[Passage]:
         raise Barred("It is behind a gate.")
     dated = next(filter(_is_past, _dates(root, html)), listed_as_of)
     # The site's name is taken from its address, which a page cannot make up.
-    site = wire.site(page.url)
+    site = json_api.site(page.url)
     title = re.split(r" [-|–—] ", " ".join((root.findtext(".//title") or "").split()))[0] or site
     for block in main.iter("h1", "h2", "h3", "h4", "pre"):
         block.tag = "p"
@@ -92,12 +92,12 @@ def _dates(root: markup.Element, html: str) -> Iterator[str | None]:
         yield _iso(found[1])
     for name in _DATE_NAMES:
         if (tag := tags.get(name.lower())) is not None:
-            yield wire.date(Json(tag.get("content")))
+            yield json_api.date(Json(tag.get("content")))
         if name != "date" and (found := re.search(rf'"{name}"\s*:\s*"([^"]{{4,40}})"', html)):
-            yield wire.date(Json(found[1]))
+            yield json_api.date(Json(found[1]))
     if found := _UPDATED.search(text):
         yield _iso(found[1])
-    yield from (wire.date(Json(tag.get("datetime"))) for tag in islice(root.iter("time"), 1))
+    yield from (json_api.date(Json(tag.get("datetime"))) for tag in islice(root.iter("time"), 1))
 
 
 def _own_date(passage: str) -> str | None:

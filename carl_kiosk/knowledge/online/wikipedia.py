@@ -9,7 +9,7 @@ from itertools import islice
 
 from carl_kiosk.core.facts import Source
 from carl_kiosk.knowledge import Query
-from carl_kiosk.knowledge.online import wire
+from carl_kiosk.knowledge.online import json_api
 from carl_kiosk.knowledge.online.searches import Searches
 from carl_kiosk.knowledge.passage import Passage, cut, name_key
 from carl_kiosk.net.outage import Cause, Outage
@@ -39,13 +39,15 @@ _PARAMS = {
 class Wikipedia:
     def __init__(self, origin: str, contact: str, searches: Searches) -> None:
         self._url = f"{origin}/w/api.php"
-        self._wire = wire.Wire(_NAME, {"User-Agent": f"Carl/{version('carl-kiosk')} ({contact})"})
+        self._api = json_api.JsonApi(
+            _NAME, {"User-Agent": f"Carl/{version('carl-kiosk')} ({contact})"}
+        )
         self._searches = searches
 
     def search(self, query: Query) -> list[Passage]:
         # Its search wants every word to match, and reads quotes, dashes and colons as operators.
         terms = map(name_key, (*query.subjects[:1], *query.keywords))
-        words = " ".join(dict.fromkeys(" ".join(terms).split()))[: wire.LONGEST_QUERY]
+        words = " ".join(dict.fromkeys(" ".join(terms).split()))[: json_api.LONGEST_QUERY]
         if not (query.text and words):
             return []
         subjects = set(map(name_key, query.subjects))
@@ -53,7 +55,7 @@ class Wikipedia:
         return [passage for page in pages for passage in _passages(page, subjects)]
 
     def _fetch(self, words: str) -> list[Json]:
-        reply = self._wire.ask(self._url, params=_PARAMS | {"gsrsearch": words})
+        reply = self._api.ask(self._url, params=_PARAMS | {"gsrsearch": words})
         if "error" in reply:
             is_limited = reply["error"]["code"].text == "ratelimited"
             raise Outage(_NAME, Cause.MINUTE_QUOTA if is_limited else Cause.BUSY)
@@ -64,8 +66,8 @@ class Wikipedia:
 
 
 def _passages(page: Json, subjects: set[str]) -> Iterator[Passage]:
-    edited = wire.date(page["revisions"].first["timestamp"])
-    source = Source(_NAME, wire.address(page["fullurl"]), edited)
+    edited = json_api.date(page["revisions"].first["timestamp"])
+    source = Source(_NAME, json_api.address(page["fullurl"]), edited)
     # A redirect to one section is the name of something else.
     names = (each["title"].text for each in page["redirects"] if not each["fragment"])
     aliases = tuple(name for name in names if name_key(name) in subjects)

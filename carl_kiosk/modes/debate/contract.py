@@ -4,7 +4,7 @@ from dataclasses import asdict
 
 from carl_kiosk.core.errors import Mistake
 from carl_kiosk.core.ratings import Alignment, Exhibit
-from carl_kiosk.knowledge.online import wire
+from carl_kiosk.knowledge.online import json_api
 from carl_kiosk.modes.debate.agent_pool import Report
 from carl_kiosk.modes.debate.agents import LONGEST_ORDER, MOST_RECENCY_DAYS, Item, Order, Tool
 from carl_kiosk.modes.debate.wording import one_line
@@ -42,8 +42,8 @@ def write_report(tool: Tool, report: Report) -> dict[str, object]:
 
 def read_item(item: Json) -> Item | None:
     """None unless it has a snippet, and says whose. Whatever else is amiss is left out."""
-    url = wire.address(item["url"]) if len(item["url"].text) <= _LONGEST_URL else None
-    publisher = one_line(item["publisher"].text, _LONGEST_PUBLISHER) or wire.site(url)
+    url = json_api.address(item["url"]) if len(item["url"].text) <= _LONGEST_URL else None
+    publisher = one_line(item["publisher"].text, _LONGEST_PUBLISHER) or json_api.site(url)
     snippet = one_line(item["snippet"].text, _LONGEST_SNIPPET)
     if not (publisher and snippet):
         return None
@@ -51,7 +51,7 @@ def read_item(item: Json) -> Item | None:
     side = sides.get(item["alignment"].text.lower(), Alignment.NEUTRAL)
     score = number(item["score"], 0, 1)
     score = _UNSCORED if score is None else score
-    return Item(Exhibit(publisher, url, wire.date(item["as_of"]), snippet, side, score))
+    return Item(Exhibit(publisher, url, json_api.date(item["as_of"]), snippet, side, score))
 
 
 def number(value: Json, low: float, high: float) -> float | None:

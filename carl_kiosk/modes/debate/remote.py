@@ -4,7 +4,7 @@ import logging
 from itertools import islice
 
 from carl_kiosk.knowledge.online.allowlist import AllowList
-from carl_kiosk.knowledge.online.wire import Wire
+from carl_kiosk.knowledge.online.json_api import JsonApi
 from carl_kiosk.modes.debate.agents import Errand, Tool
 from carl_kiosk.modes.debate.contract import read_item, write_order
 from carl_kiosk.modes.debate.wording import one_line
@@ -22,10 +22,10 @@ class RemoteAgent:
         self._url = url
         self._allowed = allowed
         self._name = f"the {tool.name.lower()} agent"
-        self._wire = Wire(self._name, {})
+        self._api = JsonApi(self._name, {})
 
     def run(self, errand: Errand) -> None:
-        reply = self._wire.ask(self._url, body=write_order(errand.order))
+        reply = self._api.ask(self._url, body=write_order(errand.order))
         name = "warnings" if self._tool is Tool.CONTEXT else "items"
         if not isinstance(reply[name].value, list):
             log.warning('The reply of %s has no list called "%s"', self._name, name)

@@ -1,8 +1,7 @@
-"""What the online sources share: one bounded request, and care with what comes back."""
+"""Asking an online source for JSON, and checking the links and dates in its reply."""
 
 import logging
 import re
-import time
 from collections.abc import Mapping
 from contextlib import suppress
 from datetime import UTC, datetime
@@ -10,11 +9,9 @@ from email.utils import parsedate_to_datetime
 from http import HTTPStatus
 from urllib.parse import urlsplit
 
-import requests
-import urllib3
-
+from carl_kiosk.net.bounded import BoundedClient, Reply
 from carl_kiosk.net.http import seconds
-from carl_kiosk.net.outage import Cause, Outage, unreachable
+from carl_kiosk.net.outage import Cause, Outage
 from carl_kiosk.net.sse import Json
 
 log = logging.getLogger(__name__)
@@ -27,43 +24,31 @@ _GIVE_UP_SECONDS = 10
 _MOST_BYTES = 2 << 20
 
 
-class Wire:
+class JsonApi:
     def __init__(self, service: str, headers: Mapping[str, str], *, has_key: bool = False) -> None:
         self._service = service
         self._has_key = has_key
-        self._session = requests.Session()
-        self._session.headers.update(
-            {"User-Agent": "Carl", "Accept": "application/json", **headers}
+        self._client = BoundedClient(
+            service,
+            {"Accept": "application/json", **headers},
+            seconds=_GIVE_UP_SECONDS,
+            most_bytes=_MOST_BYTES,
         )
 
     def ask(
         self, url: str, *, params: Mapping[str, str] | None = None, body: object = None
     ) -> Json:
         """GET, or POST if there is a body. Raises Outage for anything but a JSON object."""
-        deadline = time.monotonic() + _GIVE_UP_SECONDS
-        try:
-            # A redirect would carry the key and the talk to a host that the owner never named.
-            with self._session.request(
-                "GET" if body is None else "POST",
-                url,
-                params=params,
-                json=body,
-                timeout=_GIVE_UP_SECONDS,
-                allow_redirects=False,
-                stream=True,
-            ) as response:
-                self._admit(response)
-                reply = Json.parse(self._read(response, deadline))
-        except (requests.RequestException, urllib3.exceptions.HTTPError) as error:
-            # The library's own message quotes the address, and so the talk.
-            raise unreachable(self._service, error) from None
+        response = self._client.request(url, params, body)
+        self._admit(response)
+        reply = Json.parse(response.body.decode(errors="replace"))
         if not isinstance(reply.value, dict):
             log.warning("Something other than JSON answered in place of %s", self._service)
             raise Outage(self._service, Cause.NETWORK)
         return reply
 
-    def _admit(self, response: requests.Response) -> None:
-        status = response.status_code
+    def _admit(self, response: Reply) -> None:
+        status = response.status
         if status == HTTPStatus.OK:
             return
         log.warning("HTTP %d from %s", status, self._service)
@@ -76,14 +61,6 @@ class Wire:
         else:
             cause = Cause.REFUSED if status >= HTTPStatus.BAD_REQUEST else Cause.NETWORK
         raise Outage(self._service, cause, _wait(response.headers.get("Retry-After", "")))
-
-    def _read(self, response: requests.Response, deadline: float) -> str:
-        data = bytearray()
-        while chunk := response.raw.read1(1 << 16, decode_content=True):
-            data += chunk
-            if len(data) > _MOST_BYTES or time.monotonic() > deadline:
-                raise Outage(self._service, Cause.BUSY)
-        return data.decode(errors="replace")
 
 
 def address(value: Json) -> str | None:
