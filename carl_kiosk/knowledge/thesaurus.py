@@ -2,28 +2,24 @@
 
 import mmap
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
 
 from carl_kiosk.core.caches import talk_cache
 from carl_kiosk.core.errors import Fault
 from carl_kiosk.english.inflection import lemmas
-from carl_kiosk.knowledge.starter.synsets import Link, Topic
+from carl_kiosk.knowledge.starter.synsets import (
+    PARTS_OF_SPEECH,
+    Link,
+    Synset,
+    Topic,
+    parse_index,
+    parse_synset,
+)
 
-_PARTS = {"n": "noun", "v": "verb", "a": "adj", "s": "adj", "r": "adv"}
 _UPWARDS = (Link.KIND_OF, Link.INSTANCE_OF)
-_OPPOSITE, _PERTAINS, _SUBSTANCE_OF = "!", "\\", "#s"
 #: A word's later senses are rare, and would make anything akin to anything.
 _USUAL_SENSES = 3
 _REMEMBERED = 4096
-
-
-@dataclass(frozen=True, slots=True)
-class _Sense:
-    topic: int
-    words: tuple[str, ...]
-    #: Each is a symbol, a part of speech and an offset.
-    links: tuple[tuple[str, str, int], ...]
 
 
 class Thesaurus:
@@ -33,7 +29,7 @@ class Thesaurus:
         self._files = {
             (kind, part): _mapped(folder / f"{kind}.{part}")
             for kind in ("index", "data")
-            for part in set(_PARTS.values())
+            for part in set(PARTS_OF_SPEECH.values())
             if folder
         }
         self._senses = talk_cache(_REMEMBERED)(self._read_senses)
@@ -50,14 +46,18 @@ class Thesaurus:
     def synonyms(self, word: str) -> set[str]:
         """With the words made from them: "painted" gives "painter"."""
         usual = [s for part in ("noun", "verb", "adj") for s in self._senses(word, part)[:2]]
-        made = [other for sense in usual for other in self._linked(sense, Link.DERIVED, _PERTAINS)]
+        made = [
+            other
+            for sense in usual
+            for other in self._linked(sense, Link.DERIVED, Link.PERTAINS_TO)
+        ]
         stem = word.lower()[:4]
         found = {each.lower() for sense in usual for each in sense.words}
         return found | {each for sense in made for each in sense.words if each.startswith(stem)}
 
     def opposites(self, adjective: str) -> set[str]:
         senses = self._senses(adjective, "adj")
-        return {other.words[0] for sense in senses for other in self._linked(sense, _OPPOSITE)}
+        return {other.words[0] for sense in senses for other in self._linked(sense, Link.OPPOSITE)}
 
     def overlap(self, noun: str, other: str) -> bool:
         """Whether, in any sense, one is the other, or a kind or a part of it."""
@@ -78,36 +78,31 @@ class Thesaurus:
         return any(
             not self._above(sense, links).isdisjoint(wholes)
             for sense in self._senses(noun, "noun")
-            for links in (_UPWARDS, (Link.PART_OF, _SUBSTANCE_OF))
+            for links in (_UPWARDS, (Link.PART_OF, Link.SUBSTANCE_OF))
         )
 
-    def _climb(self, sense: _Sense, links: tuple[str, ...]) -> frozenset[_Sense]:
+    def _climb(self, sense: Synset, links: tuple[Link, ...]) -> frozenset[Synset]:
         seen = [sense]
         for step in seen:
             seen += [parent for parent in self._linked(step, *links) if parent not in seen]
         return frozenset(seen)
 
-    def _linked(self, sense: _Sense, *symbols: str) -> Iterator[_Sense]:
-        return (self._sense(part, at) for symbol, part, at in sense.links if symbol in symbols)
+    def _linked(self, sense: Synset, *links: Link) -> Iterator[Synset]:
+        return (self._sense(part, at) for kind, part, at in sense.links if kind in links)
 
-    def _read_senses(self, word: str, part: str) -> list[_Sense]:
+    def _read_senses(self, word: str, part: str) -> list[Synset]:
         if not self._files:
             return []
         *first, last = word.lower().split() or [""]
         # "Legs" has an entry of its own, but mostly means more than one leg.
         for form in sorted(lemmas(last), key=lambda lemma: (len(lemma), lemma)):
             if entry := _entry(self._files["index", part], "_".join([*first, form]).encode()):
-                return [self._sense(part, int(at)) for at in entry[-int(entry[2]) :]]
+                return [self._sense(part, offset) for offset in parse_index(entry)[1]]
         return []
 
-    def _sense(self, part: str, offset: int) -> _Sense:
+    def _sense(self, part: str, offset: int) -> Synset:
         data = self._files["data", part]
-        _, topic, _, count, *rest = data[offset : data.find(b" | ", offset)].decode().split()
-        end = 2 * int(count, 16)
-        words = tuple(word.partition("(")[0].replace("_", " ") for word in rest[:end:2])
-        starts = range(end + 1, end + 1 + 4 * int(rest[end]), 4)
-        links = tuple((rest[at], _PARTS[rest[at + 2]], int(rest[at + 1])) for at in starts)
-        return _Sense(int(topic), words, links)
+        return parse_synset(data[offset : data.find(b"\n", offset)].decode())
 
 
 def _mapped(path: Path) -> mmap.mmap:
@@ -118,14 +113,14 @@ def _mapped(path: Path) -> mmap.mmap:
         raise Fault(f"WordNet's file {path} cannot be read: reinstall wordnet-base.") from error
 
 
-def _entry(index: mmap.mmap, key: bytes) -> list[bytes]:
-    """The fields of the key's line, by binary search."""
+def _entry(index: mmap.mmap, key: bytes) -> str:
+    """The key's line, by binary search. Empty if it has none."""
     low, high = 0, len(index) if key else 0
     while low < high:
         start = index.rfind(b"\n", 0, (low + high) // 2) + 1
         end = index.find(b"\n", start) + 1 or len(index)
         word = index[start:end].partition(b" ")[0]
         if word == key:
-            return index[start:end].split()
+            return index[start:end].decode()
         low, high = (end, high) if word < key else (low, start)
-    return []
+    return ""

@@ -1,11 +1,14 @@
 import os
+import re
 import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 
+import carl_kiosk
 from carl_kiosk.config.settings import Settings
 from carl_kiosk.core.errors import Broken, Fault
 from carl_kiosk.knowledge import Query
@@ -103,6 +106,18 @@ def test_a_killed_build_leaves_a_whole_file_or_none(tmp_path, syncs, whole):
     )
     assert subprocess.run([sys.executable, "-c", code]).returncode == -9
     assert (stamp.is_whole(path), path.exists()) == (whole, whole)
+
+
+def test_the_name_depends_on_all_the_code_that_shapes_the_contents():
+    root = Path(carl_kiosk.__file__).parents[1]
+    hashed = {
+        ".".join(path.relative_to(root).with_suffix("").parts) for path in stamp.ingredients()
+    }
+    code = "".join(path.read_text() for path in stamp.ingredients())
+    imported = set(re.findall(r"from (carl_kiosk\S*) import", code))
+    # These save files, raise errors or only define types.
+    plumbing = r"carl_kiosk\.(config\.\w+|core\.(errors|facts)|knowledge(\.sources|\.starter)?)"
+    assert {name for name in imported - hashed if not re.fullmatch(plumbing, name)} == set()
 
 
 def test_a_folder_that_cannot_be_made_is_a_fault(tmp_path):

@@ -26,6 +26,8 @@ _TAKES_THE = re.compile(
     r"|Bridge|Wall|Building|House|Statue|War|Battle|Revolution|Empire|Republic|United"
     r"|Canyon|Reef|Palace of)\b"
 )
+#: A noun with more of these is a little more prominent.
+_COUNTED_LINKS = (Link.KIND_OF, Link.INSTANCE_OF, Link.PART_OF, Link.DERIVED)
 
 
 def articles(net: WordNet) -> Iterator[Article]:
@@ -33,7 +35,8 @@ def articles(net: WordNet) -> Iterator[Article]:
         title = synset.full_name
         aliases = tuple(word for word in synset.words if word != title)
         uses = net.uses_of(synset.words[0], synset)
-        prominence = 0.3 + 0.3 * uses / (uses + 3) + 0.01 * min(len(synset.links), 5)
+        links = sum(kind in _COUNTED_LINKS for kind, _, _ in synset.links)
+        prominence = 0.3 + 0.3 * uses / (uses + 3) + 0.01 * min(links, 5)
         prominence += 0.06 * (net.chief_sense[synset.words[0].lower()] is synset)
         yield Article(title, " ".join(_sentences(net, synset)), SOURCE, aliases, prominence)
 

@@ -18,15 +18,20 @@ def path_in(folder: Path) -> Path:
 
     Two releases that share the folder, as in an upgrade, therefore have a file each.
     """
+    wordnet = "with-wordnet" if wordnet_folder() else "without-wordnet"
+    recipe = " ".join([checksum(*ingredients()), *map(version, _DATA_PACKAGES), wordnet])
+    return folder / f"starter-{zlib.crc32(recipe.encode()):08x}.sqlite"
+
+
+def ingredients() -> list[Path]:
+    """Carl's own files that decide what is written."""
     here = Path(__file__).parent
-    ingredients = [
+    return [
         *sorted(here.glob("*.py")),
         *(here.parent / name for name in ("almanac.py", "likeness.py", "passage.py", "store.py")),
+        here.parents[1] / "english" / "numbers.py",
         *sorted((ASSETS / "knowledge").glob("*.toml")),
     ]
-    wordnet = "with-wordnet" if wordnet_folder() else "without-wordnet"
-    recipe = " ".join([checksum(*ingredients), *map(version, _DATA_PACKAGES), wordnet])
-    return folder / f"starter-{zlib.crc32(recipe.encode()):08x}.sqlite"
 
 
 def write(path: Path, contents: Path) -> None:

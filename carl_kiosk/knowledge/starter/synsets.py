@@ -4,13 +4,15 @@ import os
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import IntEnum, StrEnum
 from pathlib import Path
 
 from carl_kiosk.core.facts import Source
 
 SOURCE = Source("WordNet", "https://wordnet.princeton.edu", "2006")
+#: As the files are named, by the letter that stands for each in them.
+PARTS_OF_SPEECH = {"n": "noun", "v": "verb", "a": "adj", "s": "adj", "r": "adv"}
 
 
 class Topic(IntEnum):
@@ -30,22 +32,31 @@ class Link(StrEnum):
     KIND_OF = "@"
     INSTANCE_OF = "@i"
     PART_OF = "#p"
+    SUBSTANCE_OF = "#s"
     DERIVED = "+"
+    PERTAINS_TO = "\\"
+    OPPOSITE = "!"
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+_LINKS = {link.value: link for link in Link}
+
+
+@dataclass(frozen=True, slots=True)
 class Synset:
     """One meaning, and the words that have it, the most usual first."""
 
     part_of_speech: str
-    topic: int
-    words: tuple[str, ...]
+    #: Where its line starts in that part's data file.
+    offset: int
+    topic: int = field(compare=False)
+    words: tuple[str, ...] = field(compare=False)
     #: The definition, without its examples.
-    gloss: str
-    links: tuple[tuple[str, str], ...]
+    gloss: str = field(compare=False)
+    #: Each with the part of speech and the offset of the synset that it leads to.
+    links: tuple[tuple[Link, str, int], ...] = field(compare=False)
 
     def has(self, link: Link) -> bool:
-        return any(symbol == link for symbol, _ in self.links)
+        return any(kind is link for kind, _, _ in self.links)
 
     @property
     def full_name(self) -> str:
@@ -66,19 +77,42 @@ class Synset:
         return found[1] or found[3], found[2]
 
 
+def parse_synset(line: str) -> Synset:
+    """From a line of a data file."""
+    head, _, gloss = line.partition(" | ")
+    offset, topic, part, count, *rest = head.split()
+    end = 2 * int(count, 16)
+    words = tuple(word.partition("(")[0].replace("_", " ") for word in rest[:end:2])
+    links = tuple(
+        (_LINKS[rest[at]], PARTS_OF_SPEECH[rest[at + 2]], int(rest[at + 1]))
+        for at in range(end + 1, end + 1 + 4 * int(rest[end]), 4)
+        if rest[at] in _LINKS
+    )
+    definition = re.split(r'[;:] *"', gloss)[0].strip("; \n").replace("`", "'")
+    return Synset(PARTS_OF_SPEECH[part], int(offset), int(topic), words, definition, links)
+
+
+def parse_index(line: str) -> tuple[str, list[int]]:
+    """A line of an index: a word, and the offsets of its meanings, the most usual first."""
+    word, _, count, *rest = line.split()
+    return word.replace("_", " "), [int(offset) for offset in rest[-int(count) :]]
+
+
 def wordnet_folder() -> Path | None:
     folder = Path(os.environ.get("WNSEARCHDIR") or "/usr/share/wordnet")
     return folder if (folder / "data.noun").is_file() else None
 
 
 class WordNet:
+    """All of it, in memory."""
+
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        self._nouns = dict(self._synsets("noun"))
+        self._nouns = {synset.offset: synset for synset in self._synsets("noun")}
         self.nouns = self._nouns.values()
         #: Every meaning of a word, by the word in lower case.
         self.senses: dict[str, list[Synset]] = defaultdict(list)
-        others = (synset for part in ("verb", "adj", "adv") for _, synset in self._synsets(part))
+        others = (synset for part in ("verb", "adj", "adv") for synset in self._synsets(part))
         for synset in (*self.nouns, *others):
             for word in dict.fromkeys(word.lower() for word in synset.words):
                 self.senses[word].append(synset)
@@ -89,14 +123,14 @@ class WordNet:
             self.uses[word.replace("_", " "), int(sense.split(":")[1])] += int(count)
         #: The meaning that WordNet lists first for each noun.
         self.chief_sense = {
-            word.replace("_", " "): self._nouns[rest[-int(count)]]
-            for word, _, count, *rest in map(str.split, self._lines("index.noun"))
+            word: self._nouns[offsets[0]]
+            for word, offsets in map(parse_index, self._lines("index.noun"))
         }
         self.plurals = self._irregular("noun")
         self.verb_forms = {form for forms in self._irregular("verb").values() for form in forms}
 
     def linked(self, synset: Synset, *links: Link) -> list[Synset]:
-        return [self._nouns[offset] for symbol, offset in synset.links if symbol in links]
+        return [self._nouns[offset] for kind, _, offset in synset.links if kind in links]
 
     def above(self, synset: Synset, *links: Link) -> Iterator[Synset]:
         """All that the links lead to, the nearest first."""
@@ -110,18 +144,8 @@ class WordNet:
     def uses_of(self, word: str, synset: Synset) -> int:
         return self.uses[word.lower(), synset.topic]
 
-    def _synsets(self, part: str) -> Iterator[tuple[str, Synset]]:
-        wanted = set(Link)
-        for line in self._lines(f"data.{part}"):
-            head, _, gloss = line.partition(" | ")
-            offset, topic, _, count, *rest = head.split()
-            end = 2 * int(count, 16)
-            words = tuple(word.partition("(")[0].replace("_", " ") for word in rest[:end:2])
-            pointers = rest[end + 1 : end + 1 + 4 * int(rest[end])]
-            links = zip(pointers[::4], pointers[1::4], strict=True)
-            definition = re.split(r'[;:] *"', gloss)[0].strip("; \n").replace("`", "'")
-            kept = tuple(link for link in links if link[0] in wanted)
-            yield offset, Synset(part, int(topic), words, definition, kept)
+    def _synsets(self, part: str) -> Iterator[Synset]:
+        return map(parse_synset, self._lines(f"data.{part}"))
 
     def _irregular(self, part: str) -> dict[str, list[str]]:
         forms = defaultdict(list)
