@@ -1,6 +1,5 @@
 import json
 import tempfile
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -19,7 +18,7 @@ from carl_kiosk.knowledge.personas import PLAIN_PROMPT, Persona, Personas
 from carl_kiosk.knowledge.semantic.finder import Finder
 from carl_kiosk.knowledge.semantic.index import Index
 from carl_kiosk.providers.local.engines import LocalEngines
-from tests.rigs.documents import MARS, VENUS, jsonl
+from tests.rigs.documents import MARS, jsonl
 from tests.rigs.embedders import WordEmbedder
 
 TITLES = ("Heron", "Herron", "Heronn")
@@ -104,19 +103,6 @@ def test_the_sources_of_the_other_modes_keep_to_the_persona(state, tmp_path, mod
         found = sources.search(Query(("Zorblet",), ("quuxish",)))
         assert [passage.title for each in found for passage in each] == [title]
         assert [name for name in sources.names_like("Zorblit") if "Zorb" in name] == [title]
-
-
-def test_a_volume_that_mixes_personas_is_not_searched_until_it_is_split(state, tmp_path):
-    changes.add(state, [jsonl(tmp_path / "m.jsonl", MARS), jsonl(tmp_path / "v.jsonl", VENUS)])
-    catalogue = Catalogue(state)
-    mars, venus = catalogue.entries()
-    catalogue.save([mars, replace(venus, persona="Cook")])
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(Library, "_start_inspection", lambda *_: None)
-        assert Library(state).matching(("planet",)) == []
-    changes.mend(state)
-    assert [each.title for each in Library(state).matching(("planet",))] == ["Mars"]
-    assert [each.title for each in Library(state, "Cook").matching(("planet",))] == ["Venus"]
 
 
 @pytest.mark.parametrize("name", ["../../up", "a/b", ".", "-x", "審判 🎲", "'; DROP --", "é" * 64])

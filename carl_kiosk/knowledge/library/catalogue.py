@@ -4,7 +4,6 @@ import errno
 import hashlib
 import json
 import unicodedata
-from collections import Counter
 from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -110,13 +109,6 @@ class Catalogue:
 def persona_key(name: str) -> str:
     """Names that differ only in case or spacing are one name."""
     return " ".join(unicodedata.normalize("NFC", name).casefold().split())
-
-
-def mixed_volumes(entries: list[Entry]) -> set[str]:
-    """Those with the text of several personas, as an earlier Carl wrote them. None is searched."""
-    owners = {(entry.volume, persona_key(entry.persona or "")) for entry in entries}
-    counts = Counter(volume for volume, _ in owners)
-    return {volume for volume, count in counts.items() if volume and count > 1}
 
 
 def volume_name(contents: Path) -> str:

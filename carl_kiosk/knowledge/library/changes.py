@@ -45,7 +45,7 @@ def add(
     files = dict.fromkeys(_files(paths, report))
     if files:
         with revising(Catalogue(state_dir)) as revision:
-            _take_all(revision, [(path, persona) for path in files], report, progress)
+            _add_all(revision, [(path, persona) for path in files], report, progress)
     if is_new and report.added:
         personas.save(personas.read(persona))
     return report
@@ -57,7 +57,7 @@ def mend(state_dir: Path, progress: Progress = lambda *_: None) -> Report:
     with revising(Catalogue(state_dir)) as revision:
         entries = revision.entries.values()
         lost = [entry for entry in entries if entry.volume and not revision.is_whole(entry.volume)]
-        _take_all(revision, [(Path(entry.path), entry.persona) for entry in lost], report, progress)
+        _add_all(revision, [(Path(entry.path), entry.persona) for entry in lost], report, progress)
     return report
 
 
@@ -137,7 +137,7 @@ def _files(paths: Iterable[Path], report: Report) -> Iterator[Path]:
             report.refused.append(f"Cannot read {path}: Carl reads {kinds} files.")
 
 
-def _take_all(
+def _add_all(
     revision: Revision, files: list[tuple[Path, str | None]], report: Report, progress: Progress
 ) -> None:
     sizes = [_bytes_to_read(path) for path, _ in files]
@@ -150,7 +150,7 @@ def _take_all(
         advance(0)
         old = revision.entries.get((str(path), persona))
         try:
-            new = _take(revision, path, persona, advance)
+            new = _add_one(revision, path, persona, advance)
         except Mistake as mistake:
             report.refused.append(str(mistake))
         else:
@@ -167,7 +167,7 @@ def _bytes_to_read(path: Path) -> int:
         return 0
 
 
-def _take(
+def _add_one(
     revision: Revision, path: Path, persona: str | None, advance: Callable[[int], None]
 ) -> Entry:
     kind = originals.kind_of(path)

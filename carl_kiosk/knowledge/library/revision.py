@@ -9,7 +9,7 @@ from functools import cache
 from carl_kiosk.config.locks import locked
 from carl_kiosk.config.saving import sync
 from carl_kiosk.core.errors import Fault, Mistake
-from carl_kiosk.knowledge.library.catalogue import Catalogue, Entry, mixed_volumes, volume_name
+from carl_kiosk.knowledge.library.catalogue import Catalogue, Entry, volume_name
 from carl_kiosk.knowledge.passage import Article
 from carl_kiosk.knowledge.personas import slug
 from carl_kiosk.knowledge.semantic.vectors import Vectors
@@ -40,7 +40,7 @@ class Revision:
         return entry
 
     def commit(self) -> None:
-        if list(self.entries.values()) == self._before and not mixed_volumes(self._before):
+        if list(self.entries.values()) == self._before:
             return
         self._carry_over()
         for name in self._volumes() & self._drafts.keys():
@@ -69,7 +69,6 @@ class Revision:
         """A volume that lost an entry is written again, so that no trace of that text is left."""
         folder = self._catalogue.folder
         thinned = {old.volume for old in self._before if self.entries.get(old.key) != old}
-        thinned |= mixed_volumes(self._before)
         growing = {each.persona for each in self.entries.values() if each.volume in self._drafts}
         for volume in sorted(self._volumes() - self._drafts.keys()):
             path = folder / volume

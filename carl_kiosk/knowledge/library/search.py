@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from carl_kiosk.core.errors import Fault, Mistake
 from carl_kiosk.knowledge import Query
-from carl_kiosk.knowledge.library.catalogue import Catalogue, Entry, mixed_volumes
+from carl_kiosk.knowledge.library.catalogue import Catalogue, Entry
 from carl_kiosk.knowledge.likeness import likest
 from carl_kiosk.knowledge.passage import Passage
 from carl_kiosk.knowledge.personas import seen_by
@@ -105,7 +105,7 @@ class Library:
                 listed = self._catalogue.entries()
                 self._entries, self._edition = seen_by(self._persona, listed), edition
                 self._zims = {key: zim for key, zim in self._zims.items() if key in self._entries}
-                self._damaged = mixed_volumes(listed)
+                self._damaged = set()
                 self._start_inspection([v for v in _volumes(self._entries) if v not in known])
             return self._entries
 
