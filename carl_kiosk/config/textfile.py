@@ -2,6 +2,7 @@
 
 import codecs
 import io
+import json
 import re
 import sys
 import unicodedata
@@ -13,6 +14,8 @@ from carl_kiosk.core.errors import Mistake
 
 STDIN = "standard input"
 LONGEST_LINE = 20_000
+#: What web pages declare when they are in Windows-1252.
+_MISNOMERS = ["iso-8859-1", "utf-16"]
 _NOT_PLAIN = {b"{\\rtf": "rich text", b"PK\x03\x04": "an office document", b"%PDF-": "a PDF"}
 #: A terminal's colour codes, and what does not show: a BOM where files were joined, DOS's Ctrl-Z.
 _UNSEEN = re.compile(r"\x1b\[[\d;]*m|[\0-\x08\x0e-\x1f\x7f\xad\u200b\ufeff]")
@@ -42,21 +45,38 @@ def read_small(path: Path, limit: int = 100_000) -> str:
     return text.getvalue()
 
 
-def lines_of(file: io.BufferedReader, name: str, longest: int = LONGEST_LINE) -> Iterator[str]:
+def lines_of(
+    file: io.BufferedReader, name: str, longest: int = LONGEST_LINE, declared: str | None = None
+) -> Iterator[str]:
     """The lines without their endings, each as soon as it arrives."""
     head = file.peek(8)
     for signature, kind in _NOT_PLAIN.items():
         if head.startswith(signature):
             raise Mistake(f"{name} is {kind}: save it as plain text.")
-    encoding = _encoding(head)
-    errors = "surrogateescape" if encoding == "utf-8" else "replace"
-    text = io.TextIOWrapper(file, encoding, errors)
-    for number, line in enumerate(iter(lambda: text.readline(longest + 1), ""), 1):
-        if "\0" in line:
-            raise Mistake(f"{name} is not a text file.")
-        if len(line := line.removesuffix("\n")) > longest:
-            raise Mistake(f"{name}, line {number}: longer than {longest:,} characters.")
-        yield as_read(_mend(line))
+    # UTF-16 must be told before a line's end can be found. Other bytes are left for `decode`.
+    encoding = json.detect_encoding(head)
+    text = io.TextIOWrapper(file, encoding, "surrogateescape" if "utf-8" in encoding else "strict")
+    try:
+        for number, line in enumerate(iter(lambda: text.readline(longest + 1), ""), 1):
+            if "\0" in line:
+                raise Mistake(f"{name} is not a text file.")
+            if len(line := line.removesuffix("\n")) > longest:
+                raise Mistake(f"{name}, line {number}: longer than {longest:,} characters.")
+            yield as_read(decode(line.encode(errors="surrogateescape"), declared))
+    except UnicodeError:
+        raise Mistake(f"{name} is not a text file, or is damaged.") from None
+
+
+def decode(line: bytes, declared: str | None = None) -> str:
+    """One line at a time, as files are joined and appended to by programs that disagree."""
+    # Most starts are spared the import. Of a line with nothing in it, the library logs a warning.
+    if (line := line.removeprefix(codecs.BOM_UTF8)).isascii():
+        return line.decode()
+    from bs4 import UnicodeDammit
+
+    # Editors save as UTF-8 or as ANSI whatever a page declares. Latin-1 reads any bytes at all.
+    order = ["utf-8", *filter(None, [declared]), "windows-1252", "latin-1"]
+    return UnicodeDammit(line, order, exclude_encodings=_MISNOMERS).unicode_markup or ""
 
 
 def as_read(text: str) -> str:
@@ -65,25 +85,3 @@ def as_read(text: str) -> str:
     whole = text.encode(errors="replace").decode()
     # A Mac may write an accent apart from its letter, and web pages have no-break spaces.
     return unicodedata.normalize("NFC", _UNSEEN.sub("", whole)).replace("\xa0", " ")
-
-
-def _encoding(head: bytes) -> str:
-    if head.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return "utf-32"
-    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    match [byte == 0 for byte in head[:4]]:
-        case [False, True, False, True]:
-            return "utf-16-le"
-        case [True, False, True, False]:
-            return "utf-16-be"
-    return "utf-8"
-
-
-def _mend(line: str) -> str:
-    """A line that is not UTF-8 is taken to be what Windows calls ANSI."""
-    try:
-        line.encode()
-    except UnicodeEncodeError:
-        return line.encode(errors="surrogateescape").decode("cp1252", "replace")
-    return line

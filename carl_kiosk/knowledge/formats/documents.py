@@ -71,13 +71,11 @@ def _markdown(path: Path) -> _Contents:
 
 
 def _html(path: Path) -> _Contents:
+    from bs4.dammit import EncodingDetector
+
     with path.open("rb") as file:
-        declared = re.search(rb"<meta[^>]+charset=[\"']?([\w-]+)", file.read(2_000), re.IGNORECASE)
-    # Editors save as UTF-8 or as ANSI whatever the page declares, and `_lines` tells those apart.
-    if declared and not re.match(rb"(?i)utf|iso-8859-1$|windows-1252|us-ascii", declared[1]):
-        _check_length(path, path.stat().st_size)
-        return _from_html(path.read_text(declared[1].decode(), "replace"))
-    return _from_html("\n".join(_lines(path)))
+        declared = EncodingDetector.find_declared_encoding(file.read(2_048), is_html=True)
+    return _from_html("\n".join(_lines(path, declared)))
 
 
 def _from_html(markup: str) -> _Contents:
@@ -170,10 +168,10 @@ def _rows(rows: list[list[str]], *, headed: bool) -> Iterator[str]:
         yield " ".join(line.split())
 
 
-def _lines(path: Path) -> Iterator[str]:
+def _lines(path: Path, declared: str | None = None) -> Iterator[str]:
     length = 0
     with path.open("rb") as file:
-        for line in lines_of(file, str(path), MOST_CHARACTERS):
+        for line in lines_of(file, str(path), MOST_CHARACTERS, declared):
             length += len(line) + 1
             _check_length(path, length)
             yield line

@@ -6,9 +6,11 @@ from contextlib import suppress
 from datetime import datetime
 from itertools import islice
 
+from bs4.dammit import EncodingDetector
 from dateutil import parser as dates
 
 from carl_kiosk.config import clock
+from carl_kiosk.config.textfile import decode
 from carl_kiosk.core.facts import Source
 from carl_kiosk.knowledge.online import json_api
 from carl_kiosk.knowledge.online.fetch import Barred, Page
@@ -18,7 +20,6 @@ from carl_kiosk.net.sse import Json
 
 _MOST_PASSAGES = 80
 _LEAST_WORDS = 5
-_CHARSET = re.compile(rb"""<meta[^>]{0,100}charset=["']?([\w-]+)""", re.IGNORECASE)
 #: How schema.org and Open Graph mark a paywall.
 _PAYWALL = re.compile(
     r"""isAccessibleForFree["']?\s*(?::|content=)\s*["']?false"""
@@ -73,12 +74,12 @@ def read_page(page: Page, listed_as_of: str | None = None) -> list[Passage]:
 
 
 def _decoded(page: Page) -> str:
-    declared = _CHARSET.search(page.body[:2048])
-    charset = page.headers.get_content_charset() or (declared[1].decode() if declared else "utf-8")
-    try:
-        return page.body.decode(charset, errors="replace")
-    except (LookupError, ValueError):
-        return page.body.decode(errors="replace")
+    declared = page.headers.get_content_charset() or EncodingDetector.find_declared_encoding(
+        page.body, is_html=True
+    )
+    # A long page is cut short, perhaps inside a character.
+    lines = page.body.rstrip(bytes(range(0x80, 0x100))).splitlines(keepends=True)
+    return "".join(decode(line, declared) for line in lines)
 
 
 def _dates(root: markup.Element, html: str) -> Iterator[str | None]:

@@ -86,6 +86,23 @@ def test_a_document_gives_whole_plain_sentences(tmp_path, name, contents, encodi
     assert passage.text == "The café at the end of the old harbour road opens at nine."
 
 
+@pytest.mark.parametrize(
+    ("declared", "encoding", "word"),
+    [
+        ("iso-8859-2", "iso-8859-2", "Łódź"),
+        ("iso-8859-2", "utf-8", "Łódź"),
+        ("iso-8859-1", "cp1252", "Zoë’s"),
+        ("utf-8", "cp1252", "Zoë’s"),
+        ("utf-16", "cp1252", "Zoë’s"),
+        ("unheard-of", "cp1252", "Zoë’s"),
+    ],
+)
+def test_a_web_page_may_declare_its_encoding_rightly_or_not(tmp_path, declared, encoding, word):
+    page = f'<meta charset="{declared}">\n<p>{word} opens at nine.'
+    (tmp_path / "a.html").write_bytes(page.encode(encoding))
+    assert [p.text for p in found(tmp_path / "a.html", "nine")] == [f"{word} opens at nine."]
+
+
 def test_an_articles_text_loses_what_does_not_show(tmp_path):
     path = jsonl(tmp_path / "a.jsonl", MARS | {"text": "\x1b[32mIt has two mo\xadons.\x1b[0m"})
     assert [passage.text for passage in found(path, "moons")] == ["It has two moons."]
