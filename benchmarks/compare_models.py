@@ -148,7 +148,7 @@ def main() -> int:
         catalog.ENTAILER: compare_entailer,
     }
     agreed = True
-    # A shelf of its own, so that it is today's converter that is compared.
+    # A cache of its own, so that it is today's converter that is compared.
     with tempfile.TemporaryDirectory() as folder:
         model_cache = ModelCache(Path(folder), source=source)
         whispers = map(catalog.whisper, WHISPER_SIZES)

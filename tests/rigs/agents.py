@@ -1,4 +1,4 @@
-"""Scripted agents for a debate's panel, and a web whose every site is one loopback server."""
+"""Scripted agents for a debate, and a web whose every site is one loopback server."""
 
 import socket
 import threading
