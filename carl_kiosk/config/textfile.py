@@ -59,7 +59,7 @@ def lines_of(
     try:
         for number, line in enumerate(iter(lambda: text.readline(longest + 1), ""), 1):
             if "\0" in line:
-                raise Mistake(f"{name} is not a text file.")
+                raise Mistake(f"{name} is not a text file: line {number} holds a zero byte.")
             if len(line := line.removesuffix("\n")) > longest:
                 raise Mistake(f"{name}, line {number}: longer than {longest:,} characters.")
             yield as_read(decode(line.encode(errors="surrogateescape"), declared))
