@@ -24,12 +24,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from benchmarks.samples import SEED, Row, split_mealtimes
+from carl_kiosk.app.settings import load
 from carl_kiosk.audio.recording import Recording
 from carl_kiosk.audio.segmenter import Segmenter
 from carl_kiosk.audio.speech import Speech
 from carl_kiosk.audio.voice import SileroDetector
 from carl_kiosk.cli.terminal import tell
-from carl_kiosk.config.load import load
 from carl_kiosk.config.paths import ASSETS
 from carl_kiosk.config.settings import Assist, Settings
 from carl_kiosk.knowledge.library.changes import add
@@ -38,6 +38,8 @@ from carl_kiosk.knowledge.passage import cut
 from carl_kiosk.knowledge.semantic.finder import Finder, Found
 from carl_kiosk.knowledge.semantic.index import DIMENSIONS, Embedder, Index
 from carl_kiosk.modes.assist.asking import question_in
+from carl_kiosk.modes.assist.search import finder
+from carl_kiosk.providers.builder import EngineBuilder
 from carl_kiosk.providers.local.engines import LocalEngines
 
 _PERSONA = "benchmark"
@@ -87,7 +89,7 @@ def main() -> None:
 def _accuracy(args: argparse.Namespace, settings: Settings, articles: list[Row]) -> Row:
     """All the paragraphs are documents. Half the articles give the questions."""
     _give(settings, _paragraphs(articles))
-    find = cache(LocalEngines(settings, tell).finder(live=False).find)
+    find = cache(finder(EngineBuilder(settings, tell, lambda _: None), live=False).find)
     questions = _questions(articles[args.tuning :: 2])[: args.questions]
     talk = _first_hours(split_mealtimes(args.mealtimes)[args.tuning], args.hours)
     hours = sum(len(text.split()) for text in talk) / _WORDS_AN_HOUR

@@ -1,27 +1,43 @@
 """Imports point inward, as docs/architecture.md has it. Those inside functions count too."""
 
 import ast
+import re
 from functools import cache
 from pathlib import Path
 
 import pytest
 
 import carl_kiosk
+from carl_kiosk.modes.registry import MODES
+from carl_kiosk.providers.registry import PROVIDERS
 
 PACKAGE = Path(carl_kiosk.__file__).parent
 
-#: From the outside in. A module may import its own layer and those after it.
-LAYERS = [
-    "__init__ __main__ cli arguments",
-    "app",
-    "web doctor reset boot",
-    "engines runtime",
-    "hear spot check screen",
-    "evidence knowledge history device",
-    "audio services models english config prompts",
-    "caches checksum clock paths saving terminal textfile transcript vetoes",
-    "core",
-]
+#: From the outside in, each room with exactly the rooms that it imports. All may use the core.
+ROOMS = {
+    "cli": "app web appliance modes providers screen knowledge history models audio net config",
+    "app": (
+        "web appliance modes providers screen hear check spot knowledge history models audio config"
+    ),
+    "web": "appliance modes providers hear knowledge history audio net config",
+    "appliance": "modes providers screen check knowledge history models audio net config",
+    "modes": "providers check spot knowledge net english config",
+    "providers": "hear check spot knowledge models audio net config",
+    "screen": "",
+    "hear": "spot models audio english config",
+    "check": "knowledge models net english config",
+    "spot": "net english config",
+    "knowledge": "net english config",
+    "history": "config",
+    "models": "audio net config",
+    "audio": "net config",
+    "net": "config",
+    "english": "",
+    "config": "",
+    "core": "",
+}
+#: The parts of the modes that decide, as the core does. All that they import is held to it too.
+POLICIES = [f"modes.{path.parent.name}.policy" for path in PACKAGE.glob("modes/*/policy.py")]
 #: With these it can reach no file, socket, thread or clock.
 CORE_LIBRARIES = {
     "collections",
@@ -35,6 +51,7 @@ CORE_LIBRARIES = {
     "re",
     "typing",
     "unicodedata",
+    "weakref",
 }
 #: The library of each device and service, and the modules or packages that alone may import it.
 ADAPTERS = {
@@ -45,30 +62,39 @@ ADAPTERS = {
     "ctranslate2": "models",
     "faster_whisper": "models",
     "flask": "web",
-    "gpiozero": "device.button",
-    "huggingface_hub": "models.download",
-    "libzim": "evidence.zim",
+    "gpiozero": "appliance.button",
+    "libzim": "knowledge.zim",
     "livekit": "audio.speakers.room",
     "onnxruntime": "audio.voice models",
     "psycopg": "history.postgres",
     "pyaudio": "audio.microphone",
     "pygame": "screen",
-    "requests": "services evidence.online knowledge.kiwix",
-    "sqlite3": "evidence knowledge history.sqlite",
+    "requests": "net providers knowledge.online knowledge.kiwix",
+    "sqlite3": "knowledge history.sqlite",
     "tokenizers": "models",
-    "urllib3": "services evidence.online knowledge.kiwix",
-    "websockets": "services.live",
+    "urllib3": "net knowledge.online knowledge.kiwix",
+    "websockets": "providers.streaming",
     "werkzeug": "web",
 }
+#: Where an HTML tag is compared that has a mode's name.
+HTML = ("knowledge.zim", "knowledge.formats", "knowledge.online.webpage")
+
+
+@cache
+def modules():
+    """Each one's syntax tree, by its name within the package."""
+    return {
+        ".".join(path.relative_to(PACKAGE).with_suffix("").parts): ast.parse(path.read_bytes())
+        for path in sorted(PACKAGE.rglob("*.py"))
+    }
 
 
 @cache
 def imports():
-    """Each module, by its name within the package, with each full name that it imports."""
+    """Each module, with each full name that it imports."""
     found = []
-    for path in sorted(PACKAGE.rglob("*.py")):
-        module = ".".join(path.relative_to(PACKAGE).with_suffix("").parts)
-        for node in ast.walk(ast.parse(path.read_bytes())):
+    for module, tree in modules().items():
+        for node in ast.walk(tree):
             if isinstance(node, ast.Import):
                 found += [(module, alias.name) for alias in node.names]
             elif isinstance(node, ast.ImportFrom):
@@ -81,33 +107,91 @@ def is_within(name, package):
     return f"{name}.".startswith(f"{package}.")
 
 
-def depth(name):
-    top, *inner = name.split(".")
-    # A subcommand is part of the command line, though it is kept beside its subject.
-    if top != "core" and any(part.endswith("command") for part in inner):
-        return 0
-    depths = [at for at, layer in enumerate(LAYERS) if top in layer.split()]
-    assert depths, f"{top} is in no layer"
-    return depths[0]
+def test_there_are_at_most_eighteen_rooms_and_no_loose_modules():
+    assert {module.partition(".")[0] for module in modules()} == {*ROOMS, "__init__", "__main__"}
+    assert all((PACKAGE / room).is_dir() for room in ROOMS)
+    assert len(ROOMS) <= 18
 
 
-def test_no_module_imports_from_a_layer_outside_its_own():
-    outward = [
-        (module, name)
+@pytest.mark.parametrize("room", ROOMS)
+def test_a_room_touches_exactly_its_listed_rooms_and_all_lie_inward(room):
+    touched = {
+        name.split(".")[1]
         for module, name in imports()
-        if is_within(name, "carl_kiosk") and depth(name.partition(".")[2]) < depth(module)
+        if is_within(module, room) and is_within(name, "carl_kiosk")
+    }
+    listed, order = set(ROOMS[room].split()), list(ROOMS)
+    assert touched - {room, "core"} == listed
+    assert listed <= set(order[order.index(room) + 1 :])
+
+
+@pytest.mark.parametrize("start", ["core", *POLICIES])
+def test_the_core_and_the_policies_import_nothing_that_does_io_or_has_threads(start):
+    pure = [module for module in modules() if is_within(module, start)]
+    assert pure
+    for module in pure:
+        for name in (name for importer, name in imports() if importer == module):
+            if any(is_within(name, each) for each in ("carl_kiosk.core", *CORE_LIBRARIES)):
+                continue
+            assert is_within(name, f"carl_kiosk.{start.removesuffix('.policy')}"), (module, name)
+            pure += [m for m in modules() if is_within(name, f"carl_kiosk.{m}") and m not in pure]
+
+
+def is_declaration(node):
+    """A docstring, an export, a protocol, or a record with no methods that a protocol passes."""
+    match node:
+        case ast.Expr(ast.Constant()) | ast.Import() | ast.ImportFrom():
+            return True
+        case ast.Assign([ast.Name("__all__")]):
+            return True
+        case ast.Expr(ast.Call(function)):
+            # Some libraries read a variable as they are imported, and only here is early enough.
+            return ast.unparse(function) == "os.environ.setdefault"
+        case ast.If(ast.Name("TYPE_CHECKING"), body) | ast.ClassDef(body=body):
+            return all(isinstance(each, ast.AnnAssign) or is_declaration(each) for each in body)
+        case ast.FunctionDef(body=body):
+            return all(isinstance(each, ast.Expr) and is_declaration(each) for each in body)
+    return False
+
+
+def test_an_init_file_holds_no_logic():
+    logic = [
+        f"{module}:{node.lineno}"
+        for module, tree in modules().items()
+        for node in tree.body
+        if module.endswith("__init__") and not is_declaration(node)
     ]
-    assert outward == []
+    assert logic == []
 
 
-def test_the_core_imports_nothing_that_does_io_or_has_threads():
-    allowed = {"carl_kiosk.core", *CORE_LIBRARIES}
-    foreign = [
+def compared(tree):
+    """The strings that are compared or matched."""
+    for node in ast.walk(tree):
+        match node:
+            case ast.Compare(left, _, others):
+                sides = [left, *others]
+            case ast.MatchValue(value):
+                sides = [value]
+            case _:
+                continue
+        for side in sides:
+            items = getattr(side, "elts", [side])
+            yield from (item.value for item in items if isinstance(item, ast.Constant))
+
+
+def test_no_engine_or_mode_is_compared_by_name_outside_its_own_folder():
+    homes = {each.name: f"providers.{each.name}" for each in PROVIDERS}
+    homes |= {each.name: f"modes.{each.name}" for each in MODES}
+    strays = [
         (module, name)
-        for module, name in imports()
-        if is_within(module, "core") and not any(is_within(name, each) for each in allowed)
+        for module, tree in modules().items()
+        for name in compared(tree)
+        if name in homes and not any(is_within(module, each) for each in (homes[name], *HTML))
     ]
-    assert foreign == []
+    assert strays == []
+    comparison = re.compile(rf"""(?:[=!]==?|case) *["'](?:{"|".join(homes)})["']""")
+    scripts = (PACKAGE / "web").rglob("*.js")
+    assert [path.name for path in scripts if comparison.search(path.read_text("utf-8"))] == []
 
 
 @pytest.mark.parametrize("library", ADAPTERS)

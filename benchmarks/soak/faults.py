@@ -7,7 +7,7 @@ from functools import partial
 
 from benchmarks.soak.table import Table
 from carl_kiosk.config.saved import Saved, amend_saved
-from carl_kiosk.config.settings import STAGES, Key
+from carl_kiosk.config.schema import STAGES, Key
 
 _SPELL_SECONDS = 60
 #: Carl looks at its microphone and its card once a second, in real time.

@@ -16,6 +16,7 @@ from carl_kiosk.audio.speakers.together import Together
 from carl_kiosk.audio.speakers.twin import Twin
 from carl_kiosk.config.settings import LIVEKIT, ROOM_PREFIX, Settings
 from carl_kiosk.core.errors import Fault, Mistake
+from carl_kiosk.modes.registry import MODES
 
 
 def is_file(named: str) -> bool:
@@ -70,7 +71,8 @@ def _named_twin(named: Sequence[str], settings: Settings, voices: Sequence[Voice
     if len(named) > 2:
         raise Mistake("--input can be given twice at most: once for each speaker.")
     if not voices:
-        raise Mistake(f"The {settings.carl.mode} mode has one --input. Two need debate or assist.")
+        others = " or ".join(mode.name for mode in MODES if mode.voices)
+        raise Mistake(f"The {settings.carl.mode} mode has one --input. Two need {others}.")
     if any(name.startswith(ROOM_PREFIX) for name in named):
         raise Mistake("A LiveKit room cannot be heard together with another --input.")
     files = sum(map(is_file, named))

@@ -35,9 +35,9 @@ from carl_kiosk.core.events import BUTTON, Faulted, Impact, Waiting
 from carl_kiosk.core.flow import Flow
 from carl_kiosk.core.guide import Guide
 from carl_kiosk.history.recorder import Recorder
+from carl_kiosk.modes.registry import mode_of
 from carl_kiosk.providers.gemini import billing
 from carl_kiosk.screen.headless import Headless, has_keyboard
-from carl_kiosk.spot import request
 from carl_kiosk.web.bridge import Bridge
 from carl_kiosk.web.page import Page
 
@@ -221,10 +221,8 @@ def _start_workers(
         return None
     if fault:
         inbox.post(Faulted("billing", str(fault), Impact.WORKED_AROUND, _NOTICE_SECONDS))
-    if settings.carl.mode != "assist":
-        request.warm_up()
-    is_debate = settings.carl.mode == "debate"
+    patient = mode_of(settings).is_patient
     return [
         Workers(engines.spotter(live=True), engines.checker(), inbox),
-        Listener(speakers, devices.cutter(settings), engines.hearer(), inbox, patient=is_debate),
+        Listener(speakers, devices.cutter(settings), engines.hearer(), inbox, patient=patient),
     ]

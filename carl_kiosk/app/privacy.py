@@ -1,13 +1,12 @@
 """The one line, at each start of listening, on what is kept and who receives it."""
 
-from urllib.parse import urlsplit
-
-from carl_kiosk.config.agents import remote_agents
 from carl_kiosk.config.keeping import history_host, kept
-from carl_kiosk.config.loopback import is_loopback
-from carl_kiosk.config.settings import STAGES, Keep, Settings
+from carl_kiosk.config.schema import STAGES
+from carl_kiosk.config.settings import Keep, Settings
 from carl_kiosk.knowledge.online.configured import online_sources
+from carl_kiosk.modes.registry import mode_of
 from carl_kiosk.providers.gemini.billing import held_back
+from carl_kiosk.providers.registry import provider_for, provider_named
 
 _WHAT = {"hear": "Sound goes", "spot": "The words go", "check": "Questions and claims go"}
 _KEPT = {
@@ -15,13 +14,7 @@ _KEPT = {
     Keep.FACTS: "Only checked facts are kept",
     Keep.TRANSCRIPT: "A transcript is kept",
 }
-_NAMES = {
-    "gemini": "Google",
-    "deepgram": "Deepgram",
-    "wikipedia": "Wikipedia",
-    "searxng": "SearXNG",
-    "vectara": "Vectara",
-}
+_SOURCES = {"wikipedia": "Wikipedia", "searxng": "SearXNG", "vectara": "Vectara"}
 
 
 def privacy_line(settings: Settings) -> str:
@@ -30,40 +23,32 @@ def privacy_line(settings: Settings) -> str:
 
 def _kept_and_sent(settings: Settings) -> str:
     keep = kept(settings)
-    is_debate = keep is Keep.FACTS and settings.carl.mode == "debate"
-    what = "Claims and their ratings are kept" if is_debate else _KEPT[keep]
+    has_ratings = keep is Keep.FACTS and mode_of(settings).rates_claims
+    what = "Claims and their ratings are kept" if has_ratings else _KEPT[keep]
     if keep is not Keep.NOTHING and (host := history_host(settings)):
         return f"{what} on {host}. {_receivers(settings) or 'Nothing else leaves.'}"
     return f"{what}. {_receivers(settings) or 'Nothing leaves this device.'}"
 
 
 def _receivers(settings: Settings) -> str:
+    mode = mode_of(settings)
+    by_stage = {stage: [provider_for(settings, stage).receiver(settings)] for stage in STAGES}
+    with_documents: list[str | None] = []
+    if mode.uses_documents:
+        embeds = provider_named(settings.assist.embeddings).receiver(settings)
+        with_documents = [*by_stage.pop("check"), embeds, *mode.other_receivers(settings)]
+    else:
+        by_stage["check"] += [_SOURCES.get(name, name) for name in online_sources(settings)]
+        by_stage["check"] += mode.other_receivers(settings)
+    sentences: list[str] = []
     # Each is named once, with the most that it gets.
-    gets: dict[str, str] = {}
-    for stage in STAGES:
-        if receiver := _receiver(settings, settings.engine(stage)):
-            gets.setdefault(receiver, stage)
-    is_assist = settings.carl.mode == "assist"
-    for source in () if is_assist else online_sources(settings):
-        gets.setdefault(_NAMES.get(source, source), "check")
-    for url in remote_agents(settings).values() if settings.carl.mode == "debate" else ():
-        gets.setdefault("your own agent" if is_loopback(url) else urlsplit(url).netloc, "check")
-    by_stage = {stage: [who for who in gets if gets[who] == stage] for stage in STAGES}
-    if is_assist:
-        by_stage["check"] = []
-    sentences = [f"{_WHAT[s]} to {' and '.join(who)}." for s, who in by_stage.items() if who]
-    return " ".join([*sentences, *(_assist_receivers(settings) if is_assist else ())])
+    named: list[str | None] = []
+    for stage, receivers in by_stage.items():
+        sentences += _sentence(_WHAT[stage], [each for each in receivers if each not in named])
+        named += receivers
+    return " ".join([*sentences, *_sentence("Your documents and the talk go", with_documents)])
 
 
-def _assist_receivers(settings: Settings) -> list[str]:
-    engines = (settings.engine("check"), settings.assist.embeddings)
-    who = dict.fromkeys(filter(None, (_receiver(settings, engine) for engine in engines)))
-    return [f"Your documents and the talk go to {' and '.join(who)}."] if who else []
-
-
-def _receiver(settings: Settings, engine: str) -> str | None:
-    """None only for an engine that is known to be on this device."""
-    if engine == "openai":
-        url = settings.openai.base_url
-        return None if is_loopback(url) else urlsplit(url).hostname or engine
-    return None if engine == "local" else _NAMES.get(engine, engine)
+def _sentence(what_goes: str, receivers: list[str | None]) -> list[str]:
+    who = " and ".join(dict.fromkeys(filter(None, receivers)))
+    return [f"{what_goes} to {who}."] if who else []

@@ -5,7 +5,9 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import NoReturn
 
+from carl_kiosk.config.kinds import one_of
 from carl_kiosk.core.errors import Mistake
+from carl_kiosk.modes.registry import MODES
 
 
 class _Parser(argparse.ArgumentParser):
@@ -22,7 +24,8 @@ def parser() -> argparse.ArgumentParser:
 
     flowing = _Parser(add_help=False, parents=[configured])
     flowing.add_argument("--json", action="store_true", help="print one event a line")
-    flowing.add_argument("--mode", help="how Carl behaves (table, debate or assist)")
+    modes = one_of(*(mode.name for mode in MODES)).allowed
+    flowing.add_argument("--mode", help=f"how Carl behaves ({modes})")
     flowing.add_argument("--persona", metavar="NAME", help="whose documents to use")
 
     shown = _Parser(add_help=False, parents=[flowing])

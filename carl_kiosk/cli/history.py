@@ -17,6 +17,7 @@ from carl_kiosk.history.moment import spoken
 from carl_kiosk.history.records import Happening, Line, Sitting, Story
 from carl_kiosk.history.report import report
 from carl_kiosk.history.store import History
+from carl_kiosk.modes.registry import rated_claims
 
 
 def run(args: Namespace, settings: Settings) -> int:
@@ -112,8 +113,9 @@ def _write(pieces: Iterable[str]) -> None:
 
 def _summary(history: History, sitting: Sitting) -> tuple[dict[str, object], list[str]]:
     """As JSON, and as lines."""
-    if (debate := report(history, sitting)) is None:
+    if not rated_claims(sitting.mode):
         return asdict(sitting), [_heading(sitting)]
+    debate = report(history, sitting)
     lines = [_heading(sitting), *(f"{'':8}{line}" for line in debate.lines())]
     return asdict(sitting) | {"report": asdict(debate)}, lines
 
@@ -154,6 +156,6 @@ def _told(story: Story, when: str) -> list[str]:
         details.append(
             f"{finding.credit}: {', '.join(filter(None, (source.name, source.as_of, source.url)))}"
         )
-    by = f" ({claim.speaker})" if claim.speaker and story.mode == "debate" else ""
+    by = f" ({claim.speaker})" if claim.speaker and rated_claims(story.mode) else ""
     heading = f"{when}  Fact {story.id}{by}: {claim.wording}"
     return [heading, *(f"{'':8}{detail}" for detail in details)]

@@ -15,6 +15,7 @@ from carl_kiosk.config.settings import Settings
 from carl_kiosk.knowledge.library import changes
 from carl_kiosk.knowledge.library.catalogue import Catalogue, Entry
 from carl_kiosk.knowledge.personas import Personas
+from carl_kiosk.modes.registry import mode_of
 
 _PUBLIC_FIELDS = ("title", "kind", "articles", "as_of", "persona", "path")
 #: How often progress is told where there is no terminal to draw a bar in.
@@ -37,7 +38,7 @@ def _add(args: Namespace, settings: Settings) -> int:
         tell(f"Passed over {path}: Carl does not read its kind.")
     for sentence in report.refused:
         tell(sentence)
-    is_for_assist = args.scope is not None or settings.carl.mode == "assist"
+    is_for_assist = args.scope is not None or mode_of(settings).uses_documents
     if is_for_assist and (report.added or report.replaced or report.unchanged):
         from carl_kiosk.modes.assist import search as meaning
 

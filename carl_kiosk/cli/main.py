@@ -15,16 +15,18 @@ from functools import partial
 from carl_kiosk.app import first_frame
 from carl_kiosk.app.first_frame import Screens
 from carl_kiosk.app.loop.output import Output
+from carl_kiosk.app.settings import load
 from carl_kiosk.appliance import systemd
 from carl_kiosk.cli.arguments import parser
+from carl_kiosk.cli.config import as_ini
 from carl_kiosk.cli.explain import explaining
 from carl_kiosk.cli.output import print_banners, print_events, print_nothing
 from carl_kiosk.cli.terminal import say, tell
-from carl_kiosk.config.load import Given, load
+from carl_kiosk.config.load import Given
 from carl_kiosk.config.paths import ASSETS
 from carl_kiosk.config.saved import Saved
-from carl_kiosk.config.settings import Key, Settings
-from carl_kiosk.config.show import as_ini
+from carl_kiosk.config.schema import Key
+from carl_kiosk.config.settings import Settings
 from carl_kiosk.core.commands import Command, ReportBanner
 from carl_kiosk.core.errors import Broken, Fault, Mistake
 from carl_kiosk.core.facts import Outcome

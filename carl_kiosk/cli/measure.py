@@ -10,7 +10,8 @@ from carl_kiosk.audio.floor import Survey
 from carl_kiosk.audio.speech import SAMPLE_RATE
 from carl_kiosk.cli.terminal import say, tell
 from carl_kiosk.config.saved import Saved, amend_saved, forget_saved, saved_path
-from carl_kiosk.config.settings import Key, Settings
+from carl_kiosk.config.schema import Key
+from carl_kiosk.config.settings import Settings
 from carl_kiosk.core.errors import Fault
 
 _FLOOR = Key("audio", "floor_db")

@@ -4,17 +4,7 @@ import re
 from collections.abc import Iterator
 
 from carl_kiosk.config.keeping import hosts
-from carl_kiosk.config.loopback import is_loopback
-from carl_kiosk.config.settings import (
-    DEEPGRAM_KEY,
-    GEMINI_KEY,
-    POSTGRES_URL,
-    STAGES,
-    VECTARA_KEY,
-    Settings,
-)
-
-_KEYS = {"gemini": GEMINI_KEY, "deepgram": DEEPGRAM_KEY}
+from carl_kiosk.config.settings import POSTGRES_URL, VECTARA_KEY, Settings
 
 
 def conflicts(settings: Settings) -> Iterator[str]:
@@ -22,27 +12,6 @@ def conflicts(settings: Settings) -> Iterator[str]:
     yield from _malformed_secrets(settings)
     if settings.online.vectara_corpus and not (settings.offline or VECTARA_KEY in settings.secrets):
         yield f"[online] vectara_corpus needs {VECTARA_KEY}, in .env or the environment."
-    if settings.assist.embeddings == "gemini" and settings.carl.mode == "assist":
-        if settings.offline and not is_loopback(settings.gemini.base_url):
-            yield "[assist] embeddings = gemini needs the network: with --offline it must be local."
-        elif GEMINI_KEY not in settings.secrets:
-            yield f"[assist] embeddings = gemini needs {GEMINI_KEY}, in .env or the environment."
-    addresses = {
-        "gemini": settings.gemini.base_url,
-        "deepgram": settings.deepgram.base_url,
-        "openai": settings.openai.base_url,
-    }
-    for engine, base_url in addresses.items():
-        stages = ", ".join(stage for stage in STAGES if settings.engine(stage) == engine)
-        if not stages:
-            continue
-        named = f"[engines] {stages} = {engine}"
-        if settings.offline and not is_loopback(base_url):
-            yield f"{named} needs the network: with --offline it must be auto or local."
-        elif engine in _KEYS and _KEYS[engine] not in settings.secrets:
-            yield f"{named} needs {_KEYS[engine]}, in .env or the environment."
-        elif engine == "openai" and settings.openai.model is None:
-            yield f"{named} needs the name of a model in [openai] model."
 
 
 def _clashing_devices(settings: Settings) -> Iterator[str]:

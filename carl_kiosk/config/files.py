@@ -7,7 +7,7 @@ from pathlib import Path
 
 from dotenv.parser import parse_stream
 
-from carl_kiosk.config.settings import Key
+from carl_kiosk.config.schema import Key
 from carl_kiosk.config.textfile import read_small
 from carl_kiosk.core.errors import Mistake
 

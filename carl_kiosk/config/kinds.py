@@ -1,9 +1,9 @@
 """The kinds of value that a setting can have, each able to say what it allows."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from configparser import ConfigParser
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from ipaddress import ip_address
 from pathlib import Path
 from typing import NamedTuple
@@ -24,6 +24,8 @@ class Kind:
     is_optional: bool = False
     #: Whether it says where to connect, or which file to open.
     is_location: bool = False
+    #: For the phone, each choice's name, and perhaps a line about it.
+    labels: Mapping[str, tuple[str, ...]] = field(default_factory=dict, compare=False)
 
 
 class Coordinates(NamedTuple):
@@ -41,6 +43,10 @@ def one_of(*choices: object) -> Kind:
 
     *others, last = by_name
     return Kind(f"{', '.join(others)} or {last}" if others else last, parse, tuple(by_name))
+
+
+def labelled(labels: Mapping[str, tuple[str, ...]]) -> Kind:
+    return replace(one_of(*labels), labels=labels)
 
 
 def _switch(text: str) -> bool:

@@ -1,20 +1,18 @@
 """Laying the sources of settings over one another, and finding every mistake in them at once."""
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from pathlib import Path
 
 from carl_kiosk.config import paths
-from carl_kiosk.config.billing import recall_billing
-from carl_kiosk.config.conflicts import conflicts
 from carl_kiosk.config.files import read_env, read_ini, unquoted
 from carl_kiosk.config.kinds import Kind
 from carl_kiosk.config.saved import Saved, read_saved, saved_path
-from carl_kiosk.config.settings import GEMINI_KEY, SECRETS, Key, Settings, schema
+from carl_kiosk.config.schema import Key, Schema
+from carl_kiosk.config.settings import GEMINI_KEY, Settings
 from carl_kiosk.config.textfile import read_small
-from carl_kiosk.core.errors import Mistake
 
 SYSTEM_FOLDER = Path("/etc/carl")
 _PLACES = ("CARL_CONFIG", "CARL_STATE_DIR", "CARL_CACHE_DIR")
@@ -29,20 +27,21 @@ class Given:
     origin: str
 
 
-def load(
-    config: Path | None = None,
-    flags: tuple[Given, ...] = (),
+def read_settings(
+    schema: Schema,
+    config: Path | None,
+    flags: tuple[Given, ...],
     *,
-    offline: bool = False,
-    environ: Mapping[str, str] = os.environ,
-    saved: Saved | None = None,
-) -> Settings:
-    """Later over earlier: the defaults, `config.ini`, the service's credential, `.env`, what is
-    saved in the state folder, the environment, flags. `saved` stands in for what is saved, to try
-    a change before making it.
+    offline: bool,
+    environ: Mapping[str, str],
+    saved: Saved | None,
+) -> tuple[Settings, list[str]]:
+    """The settings, and a line for each one that is bad. Raises Mistake for an unreadable file.
 
-    Raises Mistake with a line for each bad setting.
+    Later over earlier: the defaults, `config.ini`, the service's credential, `.env`, what is saved
+    in the state folder, the environment, flags.
     """
+    kinds = Settings(schema=schema).kinds()
     named = config or environ.get("CARL_CONFIG")
     ini = config_path(config, environ)
     dotenv = ini.parent / ".env"
@@ -52,21 +51,28 @@ def load(
     saved = saved or read_saved(state_dir)
     layers = [
         *(Given(key, text, str(ini)) for key, text in from_ini.items()),
-        *(replace(each, origin=f"{each.origin} in {dotenv}") for each in _variables(from_dotenv)),
+        *(
+            replace(each, origin=f"{each.origin} in {dotenv}")
+            for each in _variables(from_dotenv, kinds)
+        ),
         *(Given(key, text, str(saved_path(state_dir))) for key, text in saved.settings.items()),
-        *_variables(environ),
+        *_variables(environ, kinds),
         *flags,
     ]
     # A blank `GEMINI_API_KEY=` left in .env is a placeholder, and hides no credential.
     filled_in = {name: text for name, text in from_dotenv.items() if text}
     env = {**_credential(environ), **filled_in, **saved.secrets, **environ}
-    secrets = {name: value for name in SECRETS if (value := unquoted(env.get(name, "")))}
+    secrets = {name: value for name in schema.secrets if (value := unquoted(env.get(name, "")))}
     defaults = Settings(
-        secrets=secrets, offline=offline, state_dir=state_dir, cache_dir=paths.cache_dir(env)
+        schema=schema,
+        secrets=secrets,
+        offline=offline,
+        state_dir=state_dir,
+        cache_dir=paths.cache_dir(env),
     )
     winners = {given.key: given for given in layers}
-    settings = _apply(defaults, winners, list(_misspelt(from_dotenv, dotenv)))
-    return replace(settings, billing=recall_billing(settings).billing)
+    settings, problems = _apply(defaults, winners)
+    return settings, [*_misspelt(from_dotenv, dotenv, kinds), *problems]
 
 
 def config_path(config: Path | None, environ: Mapping[str, str] = os.environ) -> Path:
@@ -88,15 +94,15 @@ def _default_folder() -> Path:
     return here if has_settings else SYSTEM_FOLDER
 
 
-def _variables(env: Mapping[str, str]) -> Iterator[Given]:
-    for key, _ in schema():
+def _variables(env: Mapping[str, str], keys: Iterable[Key]) -> Iterator[Given]:
+    for key in keys:
         if key.variable in env:
             yield Given(key, unquoted(env[key.variable]), key.variable)
 
 
-def _misspelt(variables: Mapping[str, str], path: Path) -> Iterator[str]:
+def _misspelt(variables: Mapping[str, str], path: Path, keys: Iterable[Key]) -> Iterator[str]:
     """Only among Carl's own names: other programs may share the file."""
-    known = [*(key.variable for key, _ in schema()), *_PLACES]
+    known = [*(key.variable for key in keys), *_PLACES]
     for name in variables:
         if name.startswith("CARL_") and name not in known:
             close = get_close_matches(name, known, n=1)
@@ -104,8 +110,8 @@ def _misspelt(variables: Mapping[str, str], path: Path) -> Iterator[str]:
             yield f"{name} is not a setting ({path}): {hint}."
 
 
-def _apply(settings: Settings, winners: Mapping[Key, Given], problems: list[str]) -> Settings:
-    kinds = dict(schema())
+def _apply(settings: Settings, winners: Mapping[Key, Given]) -> tuple[Settings, list[str]]:
+    kinds, problems = settings.kinds(), []
     for key, given in winners.items():
         if key not in kinds:
             problems.append(f"{key} is not a setting ({given.origin}): {_hint(key, kinds)}.")
@@ -115,12 +121,9 @@ def _apply(settings: Settings, winners: Mapping[Key, Given], problems: list[str]
         except ValueError:
             problems.append(f"{key} must be {kinds[key].allowed}{_instead(given)}.")
             continue
-        section = replace(getattr(settings, key.section), **{key.name: value})
-        settings = replace(settings, **{key.section: section})
-    problems += conflicts(settings)
-    if problems:
-        raise Mistake("\n".join(problems))
-    return replace(settings, origins={key: given.origin for key, given in winners.items()})
+        settings = settings.changed(key, value)
+    origins = {key: given.origin for key, given in winners.items()}
+    return replace(settings, origins=origins), problems
 
 
 def _instead(given: Given) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from carl_kiosk.config.saving import save_record
-from carl_kiosk.config.settings import Key
+from carl_kiosk.config.schema import Key
 from carl_kiosk.core.errors import Mistake
 
 _VERSION = 1

@@ -1,10 +1,13 @@
-"""Every setting, with its kind and its default. `config.ini` tells the owner what each means."""
+"""Every setting, with its kind and its default. `config.ini` tells the owner what each means.
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, fields, is_dataclass
+A provider's section is in the provider's folder, and comes here through a Schema.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields, is_dataclass, replace
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, Any, get_args
+from typing import Annotated, Any, TypeVar, get_args, get_type_hints
 
 from carl_kiosk.config import paths
 from carl_kiosk.config.kinds import (
@@ -15,7 +18,6 @@ from carl_kiosk.config.kinds import (
     FOLDER,
     INTERFACE,
     LANGUAGES,
-    MODELS,
     NAME,
     ORIGIN,
     PLACE,
@@ -29,16 +31,17 @@ from carl_kiosk.config.kinds import (
     optional,
     whole,
 )
+from carl_kiosk.config.schema import DEFAULT_MODE, Key, ModeTraits, Schema
 from carl_kiosk.core.table.policy import Manner
 
-STAGES = ("hear", "spot", "check")
+AUTO = "auto"
+#: The one key that carl.txt and the service's credential can carry.
 GEMINI_KEY = "GEMINI_API_KEY"
-DEEPGRAM_KEY = "DEEPGRAM_API_KEY"
-OPENAI_KEY = "OPENAI_API_KEY"
 VECTARA_KEY = "VECTARA_API_KEY"
 POSTGRES_URL = "POSTGRES_URL"
 LIVEKIT = ("LIVEKIT_URL", "LIVEKIT_API_KEY", "LIVEKIT_API_SECRET")
-SECRETS = (GEMINI_KEY, DEEPGRAM_KEY, OPENAI_KEY, VECTARA_KEY, POSTGRES_URL, *LIVEKIT)
+#: Those that belong to no provider.
+OTHER_SECRETS = (VECTARA_KEY, POSTGRES_URL, *LIVEKIT)
 
 #: How much is kept from before a voice, and how long a silence ends it.
 PRE_ROLL_SECONDS = 0.4
@@ -49,12 +52,16 @@ LOWEST_FLOOR_DB = -90
 ROOM_PREFIX = "livekit:"
 WHISPER_SIZES = ("tiny", "base", "small")
 
+Section = TypeVar("Section")
+
+#: The name of a mode or a provider. The Schema lists those that are allowed.
+_FROM_SCHEMA = TEXT
 _PIN = optional(whole(0, 27))
 
 
 @dataclass(frozen=True, slots=True)
 class Carl:
-    mode: Annotated[str, one_of("table", "debate", "assist")] = "table"
+    mode: Annotated[str, _FROM_SCHEMA] = DEFAULT_MODE
     caution: Annotated[str, one_of("cautious", "normal", "eager")] = "normal"
     pause_after_minutes: Annotated[float, number(0, 1440)] = 15
     sitting_minutes: Annotated[float, number(0, 1440)] = 120
@@ -68,43 +75,9 @@ class Carl:
 
 @dataclass(frozen=True, slots=True)
 class Engines:
-    hear: Annotated[str, one_of("auto", "local", "gemini", "deepgram")] = "auto"
-    spot: Annotated[str, one_of("auto", "local", "gemini", "openai")] = "auto"
-    check: Annotated[str, one_of("auto", "local", "gemini", "openai")] = "auto"
-
-
-@dataclass(frozen=True, slots=True)
-class Gemini:
-    base_url: Annotated[str, ORIGIN] = "https://generativelanguage.googleapis.com"
-    hear_models: Annotated[tuple[str, ...], MODELS] = (
-        "gemini-3.5-transcribe-live",
-        "gemini-transcribe-live-1",
-    )
-    spot_models: Annotated[tuple[str, ...], MODELS] = (
-        "gemini-3.5-flash-lite",
-        "gemini-flash-lite-latest",
-        "gemini-3.8-flash",
-    )
-    check_models: Annotated[tuple[str, ...], MODELS] = (
-        "gemini-3.8-flash",
-        "gemini-flash-latest",
-        "gemini-helium",
-    )
-    spots_per_minute: Annotated[float, number(1, 600)] = 12
-    daily_cap_dollars: Annotated[float | None, optional(number(0, 10_000))] = 5
-
-
-@dataclass(frozen=True, slots=True)
-class Deepgram:
-    base_url: Annotated[str, ORIGIN] = "https://api.deepgram.com"
-    model: Annotated[str, TEXT] = "nova-3"
-
-
-@dataclass(frozen=True, slots=True)
-class OpenAI:
-    base_url: Annotated[str, ADDRESS] = "http://localhost:11434"
-    model: Annotated[str | None, optional(TEXT)] = None
-    dollars_per_million_tokens: Annotated[float | None, optional(number(0, 1000))] = None
+    hear: Annotated[str, _FROM_SCHEMA] = AUTO
+    spot: Annotated[str, _FROM_SCHEMA] = AUTO
+    check: Annotated[str, _FROM_SCHEMA] = AUTO
 
 
 @dataclass(frozen=True, slots=True)
@@ -192,7 +165,7 @@ class Assist:
     persona: Annotated[str | None, optional(TEXT)] = None
     cooldown_seconds: Annotated[float, number(0, 600)] = 15
     own_voice: Annotated[str | None, optional(TEXT)] = None
-    embeddings: Annotated[str, one_of("local", "gemini")] = "local"
+    embeddings: Annotated[str, _FROM_SCHEMA] = "local"
     gemini_embedding_model: Annotated[str, TEXT] = "gemini-embedding-2"
     threshold: Annotated[float, number(-20, 20)] = 0
 
@@ -233,9 +206,6 @@ class Billing(StrEnum):
 class Settings:
     carl: Carl = Carl()
     engines: Engines = Engines()
-    gemini: Gemini = Gemini()
-    deepgram: Deepgram = Deepgram()
-    openai: OpenAI = OpenAI()
     online: Online = Online()
     kiwix: Kiwix = Kiwix()
     context: Context = Context()
@@ -249,6 +219,9 @@ class Settings:
     web: Web = Web()
     log: Log = Log()
 
+    #: Those that are not at their defaults. Read one with `of`.
+    provider_sections: frozenset[Any] = frozenset()
+    schema: Schema = field(default_factory=Schema, compare=False, repr=False)
     #: The API keys that are set, by the names of their variables.
     secrets: Mapping[str, str] = field(default_factory=dict, repr=False)
     #: Whether no connection may leave the machine.
@@ -258,49 +231,46 @@ class Settings:
     state_dir: Path = field(default_factory=paths.state_dir)
     cache_dir: Path = field(default_factory=paths.cache_dir)
     #: For each setting that is not at its default, the file, variable or flag that set it.
-    origins: Mapping["Key", str] = field(default_factory=dict, compare=False)
+    origins: Mapping[Key, str] = field(default_factory=dict, compare=False)
 
     def is_auto(self, stage: str) -> bool:
-        return bool(getattr(self.engines, stage) == "auto")
-
-    def engine(self, stage: str) -> str:
-        """The engine that a stage tries first."""
-        is_held_back = stage in self.needing_billing and self.billing is not Billing.BILLED
-        return "local" if is_held_back else self._chosen(stage)
+        return bool(getattr(self.engines, stage) == AUTO)
 
     @property
-    def needing_billing(self) -> tuple[str, ...]:
-        """The stages at which `auto` would send Gemini more than a spotted fact."""
-        # The other modes' checks carry the talk, or passages of the owner's documents.
-        stages = ("hear", "spot") if self.carl.mode == "table" else STAGES
-        return tuple(s for s in stages if self.is_auto(s) and self._chosen(s) == "gemini")
+    def mode_traits(self) -> ModeTraits:
+        return self.schema.modes[self.carl.mode]
 
-    def _chosen(self, stage: str) -> str:
-        if stage == "spot" and self.carl.mode == "assist":
-            return "local"  # Nothing is spotted, so nothing is sent to be.
-        if not self.is_auto(stage):
-            return str(getattr(self.engines, stage))
-        return "gemini" if GEMINI_KEY in self.secrets and not self.offline else "local"
+    def of(self, section: type[Section]) -> Section:
+        """A provider's own section, as in `settings.of(Gemini).base_url`."""
+        return next((s for s in self.provider_sections if isinstance(s, section)), section())
+
+    def value(self, key: Key) -> Any:
+        return getattr(self._section(key.section), key.name)
+
+    def changed(self, key: Key, value: Any) -> "Settings":
+        before = self._section(key.section)
+        after = replace(before, **{key.name: value})
+        if key.section not in self.schema.sections:
+            return replace(self, **{key.section: after})
+        others = self.provider_sections - {before}
+        return replace(self, provider_sections=others | ({after} - {type(after)()}))
+
+    def kinds(self) -> dict[Key, Kind]:
+        """Every setting, in the order of `config.ini`."""
+        kinds: dict[Key, Kind] = {}
+        for each in fields(self):
+            if is_dataclass(each.default):
+                kinds |= _declared(each.name, type(each.default))
+            if each.type is Engines:
+                for name, section in self.schema.sections.items():
+                    kinds |= _declared(name, section)
+        return kinds | dict(self.schema.choices)
+
+    def _section(self, name: str) -> Any:
+        added = self.schema.sections.get(name)
+        return self.of(added) if added else getattr(self, name)
 
 
-@dataclass(frozen=True, slots=True)
-class Key:
-    section: str
-    name: str
-
-    def __str__(self) -> str:
-        return f"[{self.section}] {self.name}"
-
-    @property
-    def variable(self) -> str:
-        return f"CARL_{self.section}_{self.name}".upper()
-
-    def value_in(self, settings: Settings) -> Any:
-        return getattr(getattr(settings, self.section), self.name)
-
-
-def schema() -> Iterator[tuple[Key, Kind]]:
-    for section in fields(Settings):
-        if is_dataclass(section.default):
-            for setting in fields(section.default):
-                yield Key(section.name, setting.name), get_args(setting.type)[1]
+def _declared(name: str, section: type) -> dict[Key, Kind]:
+    hints = get_type_hints(section, include_extras=True)
+    return {Key(name, setting): get_args(hint)[1] for setting, hint in hints.items()}

@@ -33,10 +33,7 @@ class Report:
         return [*lines, f"Sources: {cited or 'none'}"]
 
 
-def report(history: History, sitting: Sitting) -> Report | None:
-    """None unless the sitting was a debate."""
-    if sitting.mode != "debate":
-        return None
+def report(history: History, sitting: Sitting) -> Report:
     stories = history.facts(sitting=sitting.id)
     claims = [story.case for story in stories if story.case.claim.answer is not None]
     rated = [case for case in claims if case.finding.label and case.finding.outcome != "error"]

@@ -4,7 +4,9 @@ import math
 import threading
 import time
 from dataclasses import dataclass
+from typing import Self
 
+from carl_kiosk.config.settings import Settings
 from carl_kiosk.core.talk import Utterance
 
 #: The share of the time left that a service gets. The rest is for loading and running its stand-in.
@@ -38,6 +40,10 @@ class Deadline(threading.Event):
 class TimeLimit:
     #: How long after it was spoken a fact is dropped.
     stale_seconds: float
+
+    @classmethod
+    def of(cls, settings: Settings, *, live: bool) -> Self:
+        return cls(settings.carl.stale_seconds if live else math.inf)
 
     def deadline(
         self, spoken: Utterance, cancelled: threading.Event, *, has_stand_in: bool

@@ -3,7 +3,6 @@
 import re
 from threading import Event
 
-from carl_kiosk.core.claims import Claim
 from carl_kiosk.core.facts import Spot, Talk
 from carl_kiosk.core.talk import Audience, Utterance
 
@@ -19,14 +18,6 @@ _INDIRECT = re.compile(
 def warm_up() -> None:
     """Load the rules, since `interpret` runs on the main thread and must not hold up a frame."""
     interpret(Talk((Utterance("Do you know who built the first bridge there?"),)))
-    take_apart("Where is Lima?", "In Peru")
-
-
-def take_apart(question: str, answer: str) -> Claim:
-    """A debater's claim in its parts. It too runs on the main thread."""
-    from carl_kiosk.modes.debate import claim_parts
-
-    return claim_parts.take_apart(question, answer)
 
 
 def interpret(talk: Talk) -> Spot:

@@ -2,18 +2,27 @@
 
 import re
 from contextlib import suppress
+from dataclasses import asdict
 from functools import cache
 
 from carl_kiosk.config.kinds import SWITCH, Kind
 from carl_kiosk.config.paths import ASSETS
 from carl_kiosk.config.saved import saved_path
-from carl_kiosk.config.settings import OPENAI_KEY, Key, Settings, schema
+from carl_kiosk.config.schema import Key
+from carl_kiosk.config.settings import Settings
 from carl_kiosk.config.show import written
 from carl_kiosk.config.textfile import read_lines
 from carl_kiosk.core.errors import Mistake
+from carl_kiosk.providers.registry import PROVIDERS
 from carl_kiosk.web.story import Json
 
-_HOME_SERVER = Key("openai", "base_url")
+#: The addresses that a phone may change: those of the owner's own servers.
+_OWN_SERVERS = {each.address_key: each for each in PROVIDERS if each.section and not each.company}
+_WORDING = {
+    Key(provider.name, name): asdict(wording)
+    for provider in PROVIDERS
+    for name, wording in provider.wording.items()
+}
 
 
 def id_of(key: Key) -> str:
@@ -21,7 +30,7 @@ def id_of(key: Key) -> str:
 
 
 def fields(settings: Settings) -> list[Json]:
-    defaults = Settings()
+    defaults = Settings(schema=settings.schema)
     return [
         {
             "id": id_of(key),
@@ -29,17 +38,19 @@ def fields(settings: Settings) -> list[Json]:
             "name": key.name,
             "kind": _control(kind),
             "choices": kind.choices,
+            "labels": kind.labels,
+            "wording": _WORDING.get(key),
             "low": kind.low,
             "high": kind.high,
             "optional": kind.is_optional,
             "allowed": kind.allowed,
             "about": _explanations().get(key, ""),
-            "value": written(key.value_in(settings)),
-            "default": written(key.value_in(defaults)),
+            "value": written(settings.value(key)),
+            "default": written(defaults.value(key)),
             "origin": _origin(key, settings),
             "locked": lock_on(key, kind, settings),
         }
-        for key, kind in schema()
+        for key, kind in settings.kinds().items()
     ]
 
 
@@ -49,9 +60,10 @@ def lock_on(key: Key, kind: Kind, settings: Settings) -> str | None:
         return f"{settings.origins[key]} was given when Carl started, and overrides the page."
     if key.section == "web":
         return "A slip here would shut every phone out, so it is set in config.ini."
-    if key == _HOME_SERVER:
-        has_key = OPENAI_KEY in settings.secrets
-        return f"{OPENAI_KEY} is sent to this address: clear the key first." if has_key else None
+    if server := _OWN_SERVERS.get(key):
+        if server.key and server.key.variable in settings.secrets:
+            return f"{server.key.variable} is sent to this address: clear the key first."
+        return None
     if kind.is_location:
         return "Addresses and files are set in config.ini, so that no phone can send a key astray."
     return None

@@ -7,12 +7,13 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from carl_kiosk.config.saved import Saved
-from carl_kiosk.config.settings import Keep, Key, Settings
+from carl_kiosk.config.schema import Key
+from carl_kiosk.config.settings import Keep, Settings
 from carl_kiosk.core.commands import Command, Invite, ReportHeard, StopListening
 from carl_kiosk.core.errors import Fault
 from carl_kiosk.core.events import Faulted, Impact, Invited, Mended
 from carl_kiosk.core.scene import Invitation
-from carl_kiosk.modes.assist.owner import turn_of
+from carl_kiosk.modes.registry import mode_of
 from carl_kiosk.web.address import Address, leave_note
 from carl_kiosk.web.bridge import Bridge
 from carl_kiosk.web.feed import Feed
@@ -68,9 +69,9 @@ class Page:
         if isinstance(command, Invite):
             self._invited.set()
             self._woken.set()
-        elif isinstance(command, ReportHeard) and settings.carl.mode == "assist":
+        elif isinstance(command, ReportHeard) and (turn_of := mode_of(settings).timeline_turn):
             if settings.carl.quote and not command.is_private:
-                self._site.feed.remark(turn_of(command.utterance, settings.assist.own_voice))
+                self._site.feed.remark(turn_of(command.utterance, settings))
         elif isinstance(command, StopListening):
             self._site.feed.forget_remarks()
             if self._keeps_nothing:

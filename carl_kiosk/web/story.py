@@ -5,12 +5,13 @@ import time
 from dataclasses import asdict, dataclass, field
 from datetime import UTC, datetime
 
-from carl_kiosk.config.settings import STAGES, Settings
+from carl_kiosk.config.settings import Settings
 from carl_kiosk.core.commands import ReportBanner
 from carl_kiosk.core.facts import Verdict
 from carl_kiosk.core.json_events import rating_as_json
 from carl_kiosk.core.scene import LEVEL_STEPS, Scene, State
 from carl_kiosk.core.vetoes import mark, marks_of
+from carl_kiosk.providers.registry import engines
 
 Json = dict[str, object]
 
@@ -82,6 +83,6 @@ def state_as_json(scene: Scene, settings: Settings, privacy: str) -> Json:
         "notice": scene.notice,
         "urgent": scene.urgent,
         "banner": scene.banner and {"kind": scene.banner.kind, "text": scene.banner.text},
-        "engines": {stage: settings.engine(stage) for stage in STAGES},
+        "engines": engines(settings),
         "privacy": privacy,
     }

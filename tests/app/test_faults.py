@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from carl_kiosk.config.saved import Saved, amend_saved, saved_path
-from carl_kiosk.config.settings import Key
+from carl_kiosk.config.schema import Key
 from tests.rigs.carl import Running
 from tests.rigs.microphone import VirtualMicrophone
 from tests.rigs.voice import moons_question, write_wav

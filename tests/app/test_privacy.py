@@ -1,15 +1,15 @@
 from dataclasses import replace
 from functools import partial
-from unittest.mock import Mock
 
 import pytest
 
 from carl_kiosk.app.privacy import privacy_line
+from carl_kiosk.app.settings import load
 from carl_kiosk.config import settings as config
-from carl_kiosk.config.load import load
-from carl_kiosk.config.settings import STAGES, Billing, Settings
+from carl_kiosk.config.schema import STAGES
+from carl_kiosk.config.settings import Billing, Settings
 from carl_kiosk.core.errors import Mistake
-from carl_kiosk.providers.cloud import CloudEngines
+from carl_kiosk.providers.builder import EngineBuilder
 
 KEY = {"GEMINI_API_KEY": "k"}
 PRIVATE = {"CARL_ENGINES_HEAR": "local", "CARL_ENGINES_SPOT": "local"}
@@ -44,7 +44,7 @@ def test_an_engine_of_unknown_kind_is_a_receiver_and_is_not_taken_for_gemini(tmp
     chosen = config.Engines(**dict.fromkeys(STAGES, "local") | {stage: "acme"})
     settings = Settings(engines=chosen, secrets=KEY, state_dir=tmp_path, cache_dir=tmp_path)
     assert privacy_line(settings).endswith(" to acme.")
-    cloud = CloudEngines(settings, Mock(), print)
-    build = {"hear": cloud.hearer, "spot": partial(cloud.spotter, paced=False)}
+    builder = EngineBuilder(settings, print, print)
+    build = {"hear": builder.service_hearer, "spot": partial(builder.service_spotter, paced=False)}
     with pytest.raises(Mistake, match="no engine called acme"):
-        build.get(stage, cloud.checker)()
+        build.get(stage, builder.service_checker)()

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from carl_kiosk.config.load import load
+from carl_kiosk.app.settings import load
 from tests.rigs.installer import CHECKOUT, Box
 
 pytestmark = pytest.mark.skipif(not shutil.which("flock"), reason="the appliance is Linux only")

@@ -5,7 +5,7 @@ from carl_kiosk.audio.floor import FlooredDetector, Survey
 from carl_kiosk.audio.segmenter import Segmenter
 from carl_kiosk.audio.voice import RmsDetector, SileroDetector
 from carl_kiosk.config.saved import Saved, amend_saved, read_saved
-from carl_kiosk.config.settings import Key
+from carl_kiosk.config.schema import Key
 from carl_kiosk.core.errors import Mistake
 from tests.rigs.carl import carl
 from tests.rigs.voice import moons_question, silence, tone, write_wav

@@ -6,11 +6,11 @@ import pygame
 import pytest
 
 from carl_kiosk.app.privacy import privacy_line
+from carl_kiosk.app.settings import load
 from carl_kiosk.appliance.doctor.history import examine_history
+from carl_kiosk.cli.config import as_ini
 from carl_kiosk.cli.main import main
 from carl_kiosk.config.keeping import history_url
-from carl_kiosk.config.load import load
-from carl_kiosk.config.show import as_ini
 from carl_kiosk.core.errors import Mistake
 from carl_kiosk.core.scene import Scene, State
 from carl_kiosk.history import History

@@ -4,13 +4,16 @@ from pathlib import Path
 
 import pytest
 
+from carl_kiosk.app.settings import load
 from carl_kiosk.check.local.confidence import CAUTIONS
+from carl_kiosk.cli.config import as_ini
 from carl_kiosk.config.files import read_ini
-from carl_kiosk.config.load import Given, load
+from carl_kiosk.config.load import Given
 from carl_kiosk.config.saved import Saved, amend_saved, saved_path
-from carl_kiosk.config.settings import STAGES, Billing, Key, schema
-from carl_kiosk.config.show import as_ini
+from carl_kiosk.config.schema import Key
+from carl_kiosk.config.settings import Billing
 from carl_kiosk.core.errors import Mistake
+from carl_kiosk.providers.registry import engines
 
 SHIPPED = Path(__file__).parents[2] / "config.ini"
 
@@ -30,7 +33,7 @@ def loaded(ini="", dotenv="", flags=(), encoding="utf-8", **environ):
 def test_the_shipped_file_shows_every_setting_at_its_default():
     defaults = loaded()
     assert loaded(re.sub(r"(?m)^;", "", SHIPPED.read_text())) == defaults
-    assert read_ini(Path("config.ini")).keys() == dict(schema()).keys()
+    assert read_ini(Path("config.ini")).keys() == defaults.kinds().keys()
 
 
 def test_each_source_overrides_the_one_before():
@@ -114,19 +117,19 @@ def test_the_printed_settings_read_back_the_same():
 
 
 def test_auto_is_gemini_only_with_a_key_that_has_billing_and_a_network():
-    assert loaded(dotenv="GEMINI_API_KEY=").engine("hear") == "local"
+    assert engines(loaded(dotenv="GEMINI_API_KEY="))["hear"] == "local"
     settings = loaded("[engines]\nspot = local", "GEMINI_API_KEY = “HIDDEN\u200b” ")
-    assert [settings.engine(stage) for stage in STAGES] == ["local", "local", "gemini"]
+    assert list(engines(settings).values()) == ["local", "local", "gemini"]
     billed = replace(settings, billing=Billing.BILLED)
-    assert [billed.engine(stage) for stage in STAGES] == ["gemini", "local", "gemini"]
+    assert list(engines(billed).values()) == ["gemini", "local", "gemini"]
     assert settings.secrets == {"GEMINI_API_KEY": "HIDDEN"}
     assert "HIDDEN" not in as_ini(settings) + repr(settings)
-    assert load(offline=True, environ={}).engine("check") == "local"
+    assert engines(load(offline=True, environ={}))["check"] == "local"
 
 
 def test_offline_refuses_a_named_engine_unless_it_is_on_this_machine():
     loaded("[engines]\ncheck = openai\n[openai]\nmodel = llama")
-    assert load(offline=True, environ={}).engine("check") == "openai"
+    assert engines(load(offline=True, environ={}))["check"] == "openai"
     with pytest.raises(Mistake, match="needs the network"):
         load(offline=True, environ={"CARL_OPENAI_BASE_URL": "http://study.example:11434"})
 
@@ -142,7 +145,7 @@ def test_a_saved_key_overrides_the_credential_and_saved_settings_the_files(tmp_p
     assert settings.secrets == {"GEMINI_API_KEY": "saved"}
     assert saved_path(tmp_path).stat().st_mode & 0o077 == 0
     amend_saved(tmp_path, Saved(secrets={"GEMINI_API_KEY": ""}))
-    assert loaded(**service).engine("hear") == "local"
+    assert engines(loaded(**service))["hear"] == "local"
 
 
 @pytest.mark.parametrize(("text", "cause"), [("{", "damaged"), ('{"version": 2}', "later Carl")])
@@ -153,4 +156,4 @@ def test_unreadable_saved_settings_are_not_passed_over(tmp_path, text, cause):
 
 
 def test_the_cautions_on_offer_are_those_that_the_checker_knows():
-    assert dict(schema())[Key("carl", "caution")].choices == tuple(CAUTIONS)
+    assert loaded().kinds()[Key("carl", "caution")].choices == tuple(CAUTIONS)

@@ -8,9 +8,10 @@ import pytest
 from carl_kiosk.app.engines import Engines
 from carl_kiosk.audio.speech import Speech
 from carl_kiosk.config import settings as config
-from carl_kiosk.config.settings import GEMINI_KEY, Gemini, Settings
+from carl_kiosk.config.settings import GEMINI_KEY, Settings
 from carl_kiosk.core.talk import Utterance
 from carl_kiosk.hear.speakers import CreditingHearer
+from carl_kiosk.providers.gemini.settings import Gemini
 from tests.rigs.gemini_live import KEY, LiveServer, silence, tones
 
 CLAIM = "Taxes have risen every single year."
@@ -58,7 +59,9 @@ def test_each_speaker_has_a_live_connection_of_their_own(tmp_path):
 
     with LiveServer() as server:
         gemini = Gemini(base_url=server.url)
-        settings = Settings(gemini=gemini, secrets={GEMINI_KEY: KEY}, state_dir=tmp_path)
+        settings = Settings(
+            provider_sections={gemini}, secrets={GEMINI_KEY: KEY}, state_dir=tmp_path
+        )
         settings = replace(settings, engines=config.Engines(hear="gemini"))
         with closing(Engines(settings, print, print)) as engines, ThreadPoolExecutor() as pool:
             hearer = engines.hearer()

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import pytest
 
-from carl_kiosk.config.load import load
+from carl_kiosk.app.settings import load
 from carl_kiosk.config.settings import Keep
 from carl_kiosk.core import commands as c
 from carl_kiosk.core import events as e

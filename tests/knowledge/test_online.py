@@ -87,7 +87,7 @@ def test_wikipedia_gives_leads_in_its_own_order_and_remembers_them(settings, sit
 def test_searches_are_forgotten_with_the_talk(settings, site, command, requests):
     site.pages["/w/api.php"] = Reply({"query": {"pages": [MARS]}})
     engines = Engines(settings, print, print)
-    wikipedia = online_sources(settings, searches=engines._local.searches)["wikipedia"]
+    wikipedia = online_sources(settings, searches=engines._builder.local.searches)["wikipedia"]
     wikipedia.search(CHECK)
     engines.obey(command)
     wikipedia.search(CHECK)

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from carl_kiosk.app.settings import load
 from carl_kiosk.appliance.reset.state import plan
 from carl_kiosk.cli.main import main
-from carl_kiosk.config.load import load
 from carl_kiosk.core.errors import Mistake
 from carl_kiosk.knowledge import Query
 from carl_kiosk.knowledge.library import changes

@@ -1,9 +1,9 @@
 import pytest
 from libzim.writer import Creator, Hint, Item, StringProvider
 
+from carl_kiosk.app.settings import load
 from carl_kiosk.appliance.doctor.finding import Health
 from carl_kiosk.appliance.doctor.library import examine_library
-from carl_kiosk.config.load import load
 from carl_kiosk.knowledge import Query
 from carl_kiosk.knowledge.library.changes import add, remove
 from carl_kiosk.knowledge.library.search import Library

@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from carl_kiosk.config.load import load
+from carl_kiosk.app.settings import load
 from carl_kiosk.config.prompts import Prompts
 from carl_kiosk.core.errors import Mistake
 from carl_kiosk.providers.context import Context

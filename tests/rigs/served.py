@@ -14,7 +14,7 @@ from carl_kiosk.app import modes
 from carl_kiosk.app.loop.inbox import Inbox
 from carl_kiosk.app.loop.main_loop import Kiosk
 from carl_kiosk.app.loop.workers import Workers
-from carl_kiosk.config.load import load
+from carl_kiosk.app.settings import load
 from carl_kiosk.core.events import Quit, Ready
 from carl_kiosk.core.facts import Outcome, Source, Verdict
 from carl_kiosk.core.flow import Flow

@@ -14,9 +14,9 @@ from pathlib import Path
 
 from benchmarks.public import holds_gold
 from benchmarks.samples import split
+from carl_kiosk.app.settings import load
 from carl_kiosk.check.local.confidence import CAUTIONS, Scale, Signals
 from carl_kiosk.check.local.reading.answerer import Reading
-from carl_kiosk.config.load import load
 from carl_kiosk.providers.local.engines import LocalEngines
 from training.calibrate import fit, save
 

@@ -16,11 +16,11 @@ from statistics import fmean
 
 from benchmarks.samples import Row, split
 from benchmarks.scoring import read_cases
+from carl_kiosk.app.settings import load
 from carl_kiosk.check.local.confidence import CAUTIONS, Scale, Signals
 from carl_kiosk.check.local.repair.claim import read_claim
 from carl_kiosk.check.local.repair.findings import Finding
 from carl_kiosk.check.local.repair.verifier import SCALES, ClaimVerifier, likeliest
-from carl_kiosk.config.load import load
 from carl_kiosk.providers.local.engines import LocalEngines
 from training.calibrate import fit, save
 

@@ -8,7 +8,8 @@ from pathlib import Path
 from carl_kiosk.appliance.boot.note import Note
 from carl_kiosk.config.saved import Saved, amend_saved, read_saved, saved_path
 from carl_kiosk.config.saving import save
-from carl_kiosk.config.settings import GEMINI_KEY, Key
+from carl_kiosk.config.schema import Key
+from carl_kiosk.config.settings import GEMINI_KEY
 from carl_kiosk.core.errors import Mistake
 
 CREDENTIAL = "etc/carl/api-key"

@@ -13,7 +13,9 @@ from pathlib import Path
 from carl_kiosk.appliance.card import card_trouble
 from carl_kiosk.appliance.doctor.finding import Finding, Health
 from carl_kiosk.config import clock
-from carl_kiosk.config.settings import STAGES, Settings
+from carl_kiosk.config.schema import STAGES
+from carl_kiosk.config.settings import Settings
+from carl_kiosk.providers.registry import provider_for
 
 #: What a 2 GB Pi has left once its firmware and kernel have taken theirs, less a margin.
 _ENOUGH_MEMORY_MB = 1_600
@@ -88,7 +90,8 @@ def examine_clock(settings: Settings) -> Finding:
     if now := clock.now():
         return Finding("clock", Health.OK, f"It is {now:%Y-%m-%d %H:%M %Z}.")
     mend = "Connect Carl to a network; `timedatectl` shows whether the time has arrived."
-    if all(settings.engine(stage) == "local" for stage in STAGES):
+    addresses = (provider_for(settings, stage).address(settings) for stage in STAGES)
+    if not any(address.startswith("https:") for address in addresses):
         return Finding("clock", Health.NOTE, "It is not set, so today's date is unknown.", mend)
     return Finding("clock", Health.FAILED, "It is not set, so secure connections may fail.", mend)
 
@@ -121,7 +124,7 @@ def examine_memory(settings: Settings, machine: Machine) -> Finding:
     text = f"There is {total_mb / 1024:.1f} GB"
     if total_mb >= _ENOUGH_MEMORY_MB:
         return Finding("memory", Health.OK, f"{text}.")
-    in_use = "local" in (settings.engine("hear"), settings.engine("check"))
+    in_use = any(provider_for(settings, stage).is_on_device for stage in ("hear", "check"))
     return Finding(
         "memory",
         Health.FAILED if in_use else Health.NOTE,

@@ -10,6 +10,7 @@ from carl_kiosk.appliance.doctor.machine import Machine, forbidden
 from carl_kiosk.audio.devices import told_apart
 from carl_kiosk.config.settings import ROOM_PREFIX, Settings
 from carl_kiosk.core.errors import Fault
+from carl_kiosk.modes.registry import mode_of
 
 _LISTEN_SECONDS = 2
 #: In dB below full scale. No live microphone is as quiet as the first, even in an empty room.
@@ -32,14 +33,14 @@ def examine_microphones(
     first, second = settings.audio.device or "", settings.audio.second_device
     if first.startswith(ROOM_PREFIX):
         yield Finding(_FIRST, Health.OK, "None is needed: Carl listens to a LiveKit room.")
-    elif second and settings.carl.mode != "table":
+    elif second and mode_of(settings).voices:
         first, second = told_apart(first, second)
         yield _examine(_FIRST, first, machine, thorough=thorough)
         yield _examine(_SECOND, second, machine, thorough=thorough)
     else:
         yield _examine(_FIRST, first, machine, thorough=thorough)
         if second:
-            yield Finding(_SECOND, Health.OK, "It is not used in the table mode.")
+            yield Finding(_SECOND, Health.OK, f"It is not used in the {settings.carl.mode} mode.")
 
 
 def _examine(part: str, name: str, machine: Machine, *, thorough: bool) -> Finding:

@@ -8,6 +8,7 @@ from carl_kiosk.config.settings import GEMINI_KEY, Billing, Settings
 from carl_kiosk.config.vetoes import vetoes_trouble
 from carl_kiosk.providers.budget import Budget
 from carl_kiosk.providers.gemini.billing import about_free_key, held_back
+from carl_kiosk.providers.gemini.settings import daily_cap
 
 
 def examine_vetoes(settings: Settings) -> Iterator[Finding]:
@@ -17,7 +18,7 @@ def examine_vetoes(settings: Settings) -> Iterator[Finding]:
 
 
 def examine_spending(settings: Settings) -> Iterator[Finding]:
-    cap = settings.gemini.daily_cap_dollars
+    cap = daily_cap(settings)
     budget = Budget(settings.state_dir, cap)
     if cap is None or not (spent := budget.spent_today()):
         return

@@ -9,18 +9,20 @@ from carl_kiosk.knowledge.starter import stamp
 from carl_kiosk.knowledge.starter.synsets import wordnet_folder
 from carl_kiosk.models import catalog
 from carl_kiosk.models.manifest import Condition
+from carl_kiosk.modes.registry import mode_of
 from carl_kiosk.providers.local.engines import LocalEngines
+from carl_kiosk.providers.registry import provider_for, provider_named
 
 
 def examine_models(settings: Settings, *, thorough: bool) -> Iterator[Finding]:
     local = LocalEngines(settings, lambda _: None)
-    hear, check = settings.engines.hear, settings.engines.check
+    has_documents = mode_of(settings).uses_documents
     needs = {
-        local.whisper: hear in ("auto", "local"),
-        catalog.RERANKER: check != "gemini" or settings.carl.mode == "assist",
-        catalog.EMBEDDER: settings.carl.mode == "assist" and settings.assist.embeddings == "local",
-        catalog.READER: check in ("auto", "local"),
-        catalog.ENTAILER: check in ("auto", "local"),
+        local.whisper: _may_run_here(settings, "hear"),
+        catalog.RERANKER: _needs_evidence(settings) or has_documents,
+        catalog.EMBEDDER: has_documents and provider_named(settings.assist.embeddings).is_on_device,
+        catalog.READER: _may_run_here(settings, "check"),
+        catalog.ENTAILER: _may_run_here(settings, "check"),
     }
     for model, needed in needs.items():
         condition = local.model_cache.condition(model, thorough=thorough)
@@ -33,7 +35,7 @@ def examine_knowledge(settings: Settings, *, thorough: bool) -> Iterator[Finding
         condition = Condition.MISSING
     else:
         condition = Condition.DAMAGED if thorough and not stamp.is_whole(path) else Condition.WHOLE
-    needed = settings.engines.check != "gemini"
+    needed = _needs_evidence(settings)
     yield _finding("knowledge", "The starter knowledge", condition, needed, "Run `carl setup`.")
     if needed and wordnet_folder() is None:
         text = "Without WordNet, Carl lacks words, people and landmarks."
@@ -47,6 +49,16 @@ def is_stocked(settings: Settings) -> bool:
     return all(map(local.model_cache.has, models)) and stamp.is_whole(
         stamp.path_in(settings.cache_dir)
     )
+
+
+def _may_run_here(settings: Settings, stage: str) -> bool:
+    return settings.is_auto(stage) or provider_for(settings, stage).is_on_device
+
+
+def _needs_evidence(settings: Settings) -> bool:
+    """Whether a check may use Carl's own knowledge, and not only a service's search."""
+    searches = provider_for(settings, "check").searching_model
+    return settings.is_auto("check") or not searches or settings.mode_traits.restricts_sites
 
 
 def _finding(part: str, name: str, condition: Condition, needed: bool, mend: str) -> Finding:

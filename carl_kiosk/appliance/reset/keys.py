@@ -11,9 +11,9 @@ from dotenv.parser import parse_stream
 from carl_kiosk.appliance.reset.plan import Plan, Step
 from carl_kiosk.config.files import unquoted
 from carl_kiosk.config.saving import save
-from carl_kiosk.config.settings import SECRETS
 from carl_kiosk.config.textfile import read_small
 from carl_kiosk.core.errors import Mistake
+from carl_kiosk.providers.registry import SECRETS
 
 _NAMES = sorted(SECRETS)
 #: A key is still a key on a line that is commented out, or that has lost its equals sign.

@@ -13,7 +13,7 @@ def online_sources(
     settings: Settings, allowed: AllowList | None = None, *, searches: Searches | None = None
 ) -> dict[str, Evidence]:
     """Those in force, by the word with which their settings begin."""
-    if settings.carl.mode == "debate":
+    if settings.mode_traits.restricts_sites:
         allowed = allowed or AllowList(settings.debate.allow)
     online = settings.online
     sources: dict[str, Evidence] = {}

@@ -1,10 +1,9 @@
-"""Building assist mode's prompters from the settings."""
+"""Building assist mode's prompters."""
 
 import logging
 from collections.abc import Callable
 from functools import partial
 from threading import Event
-from typing import TYPE_CHECKING
 
 from carl_kiosk.check import Checker
 from carl_kiosk.config.settings import Settings
@@ -13,14 +12,15 @@ from carl_kiosk.core.events import Faulted, Impact
 from carl_kiosk.core.facts import Spot, Talk
 from carl_kiosk.knowledge.library.catalogue import Catalogue
 from carl_kiosk.knowledge.personas import PLAIN_PROMPT, Personas, seen_by
+from carl_kiosk.knowledge.semantic.finder import Finder
 from carl_kiosk.modes.assist.cards import Search
 from carl_kiosk.modes.assist.local_prompter import LocalPrompter
+from carl_kiosk.modes.assist.search import finder
+from carl_kiosk.providers.builder import EngineBuilder
+from carl_kiosk.providers.deadline import TimeLimit
 from carl_kiosk.providers.failover import Standby
-from carl_kiosk.providers.local.engines import LocalEngines
 from carl_kiosk.providers.local.english_only import EnglishChecker
-
-if TYPE_CHECKING:
-    from carl_kiosk.knowledge.semantic.finder import Finder
+from carl_kiosk.spot import Spotter
 
 log = logging.getLogger(__name__)
 
@@ -29,19 +29,46 @@ _NOTICE_SECONDS = 60.0
 _MODEL_LEEWAY = 6.0
 
 
-class NoSpotter:
+class _NoSpotter:
     """Stands where the other modes have a spotter. The policy sends it nothing."""
 
     def spot(self, talk: Talk, cancelled: Event) -> list[Spot]:
         return []
 
 
-def local_prompter(settings: Settings, local: LocalEngines, finder: "Finder") -> Checker:
-    prompter = LocalPrompter(finder.find, local.reranker().scores)
-    return EnglishChecker(prompter, settings.carl.languages)
+def spotter(builder: EngineBuilder, *, live: bool) -> Spotter:
+    return _NoSpotter()
 
 
-def lack_of_documents(settings: Settings) -> Faulted | None:
+def checker(builder: EngineBuilder, *, live: bool) -> Checker:
+    settings, provider = builder.settings, builder.provider("check")
+    documents = partial(shared_finder, builder, live=live)
+
+    def local() -> Checker:
+        prompter = LocalPrompter(documents().find, builder.local.reranker().scores)
+        return EnglishChecker(prompter, settings.carl.languages)
+
+    def service() -> Checker:
+        from carl_kiosk.modes.assist.llm_prompter import ModelPrompter
+
+        persona, search = partial(_persona_prompt, settings), _dispensable(documents)
+        return ModelPrompter(
+            builder.checking_model, builder.prompts, provider.name, persona, search
+        )
+
+    if provider.is_on_device and (lack := _lack_of_documents(settings)):
+        if live:
+            builder.post(lack)
+        else:
+            log.warning("%s", lack.text)
+    return builder.checker(local, service, TimeLimit.of(settings, live=live))
+
+
+def shared_finder(builder: EngineBuilder, *, live: bool) -> Finder:
+    return builder.shared("finder", partial(finder, builder, live=live))
+
+
+def _lack_of_documents(settings: Settings) -> Faulted | None:
     """With no documents the local engine is silent, and would seem broken."""
     if seen_by(settings.assist.persona, Catalogue(settings.state_dir).entries()):
         return None
@@ -49,17 +76,17 @@ def lack_of_documents(settings: Settings) -> Faulted | None:
     return Faulted("documents", text, Impact.WORKED_AROUND, _NOTICE_SECONDS)
 
 
-def dispensable(build: Callable[[], "Finder"]) -> Search:
+def _dispensable(build: Callable[[], Finder]) -> Search:
     """The search for a language model, which starts even if the search cannot."""
-    finder = Standby(build)
+    standby = Standby(build)
     try:
         return partial(build().find, leeway=_MODEL_LEEWAY)
     except (Fault, Mistake) as failure:
         log.warning("The documents cannot be searched yet: %s", failure)
-        return lambda text: finder().find(text, _MODEL_LEEWAY)
+        return lambda text: standby().find(text, _MODEL_LEEWAY)
 
 
-def persona_prompt(settings: Settings) -> str:
+def _persona_prompt(settings: Settings) -> str:
     try:
         return Personas(settings.state_dir).read(settings.assist.persona).prompt
     except Mistake:

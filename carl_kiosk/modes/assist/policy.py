@@ -22,6 +22,8 @@ from carl_kiosk.modes.assist.timeline import Timeline
 LINGER_SECONDS = 120.0
 #: After a language model's silence, a remark waits this long, so that small talk spends no quota.
 _PACE_SECONDS = 5.0
+#: The engine that a verdict names unless a service gave it.
+_ON_DEVICE = Verdict(Outcome.SKIP).engine
 #: An utterance that has waited this long, while the talk went on, has missed its moment.
 _MOMENT_SECONDS = 8.0
 #: Japanese and Chinese put no spaces between words, most of which are two signs long.
@@ -124,7 +126,7 @@ class AssistPolicy(Policy):
                 self._discretion.hear(utterance.text, now)
                 if not command.is_private:
                     self._timeline.add(turn_of(utterance, self._habits.own_voice))
-            case commands.ReportVerdict(_, verdict) if verdict.engine not in (None, "local"):
+            case commands.ReportVerdict(_, verdict) if verdict.engine not in (None, _ON_DEVICE):
                 self._paced_until = now + min(cooldown, _PACE_SECONDS)
             case commands.ReportBanner(fact, banner) if fact and banner.type:
                 self._cools_at = now + cooldown

@@ -1,70 +1,50 @@
-"""Building the search by meaning from the settings."""
+"""Building the search by meaning, with the embeddings that the settings name."""
 
 from collections.abc import Callable
 from contextlib import closing
 from functools import cache
-from typing import TYPE_CHECKING
 
-from carl_kiosk.config.loopback import is_loopback
-from carl_kiosk.config.settings import GEMINI_KEY, Settings
+from carl_kiosk.config.settings import Settings
 from carl_kiosk.core.errors import Fault, Mistake
-from carl_kiosk.core.events import Event, Faulted, Impact
+from carl_kiosk.core.events import Faulted, Impact, Sending
+from carl_kiosk.core.scene import Leaving
 from carl_kiosk.knowledge.library.search import Library
 from carl_kiosk.knowledge.semantic.finder import Finder
-from carl_kiosk.knowledge.semantic.index import DIMENSIONS, Embedder, Index, telling
+from carl_kiosk.knowledge.semantic.index import Embedder, Index, telling
 from carl_kiosk.net.outage import Outage
-from carl_kiosk.providers.budget import Budget
-from carl_kiosk.providers.gemini.account import Account, Meter
-from carl_kiosk.providers.gemini.prices import BudgetMeter
-
-if TYPE_CHECKING:
-    from carl_kiosk.providers.local.engines import LocalEngines
+from carl_kiosk.providers.builder import EngineBuilder
+from carl_kiosk.providers.conflicts import embedding_conflicts
+from carl_kiosk.providers.registry import provider_named
 
 _BY_KEYWORD = "Carl searches by keyword alone for now."
 _NOTICE_SECONDS = 60.0
 
 
-class AnnouncingMeter(BudgetMeter):
-    """The search goes on by keyword without a word, so the cap has to speak for itself."""
-
-    def __init__(self, budget: Budget, post: Callable[[Event], None]) -> None:
-        super().__init__(budget)
-        self._post = post
-
-    def allow(self) -> None:
-        try:
-            super().allow()
-        except Outage as outage:
-            text = f"{outage} {_BY_KEYWORD}"
-            self._post(Faulted("embeddings", text, Impact.WORKED_AROUND, _NOTICE_SECONDS))
-            raise
-
-
-def finder(
-    settings: Settings,
-    local: "LocalEngines",
-    meter: Meter | None,
-    say: Callable[[str], None] | None,
-) -> Finder:
-    """With `say` to tell of its progress, the index is finished first. Else it grows meanwhile."""
+def finder(builder: EngineBuilder, *, live: bool) -> Finder:
+    """Unless `live`, the index is finished first. Else it grows meanwhile."""
+    settings = builder.settings
+    if provider_named(settings.assist.embeddings).receiver(settings):
+        builder.post(Sending("embeddings", Leaving.TEXT))
     library = Library(settings.state_dir, settings.assist.persona)
-    index = Index(settings.state_dir, library, _embedder(settings, local, meter))
-    if say:
-        _build(index, say)
-    else:
+    index = Index(settings.state_dir, library, _embedder(builder))
+    if live:
         index.follow()
-    return Finder(library, index, local.reranker().scores, settings.assist.threshold)
+    else:
+        _build(index, builder.say)
+    found = Finder(library, index, builder.local.reranker().scores, settings.assist.threshold)
+    # The next settings may no longer let documents be sent.
+    builder.on_close(found.close)
+    return found
 
 
 def prepare(settings: Settings, persona: str | None, say: Callable[[str], None]) -> None:
     """Index what a persona sees, ahead of its use. A failure is told, and costs only time later."""
-    from carl_kiosk.providers.local.engines import LocalEngines
-
-    with closing(Budget(settings.state_dir, settings.gemini.daily_cap_dollars)) as budget:
-        if settings.assist.embeddings == "gemini":
-            say("[assist] embeddings = gemini sends the documents to Google.")
-        embedder = _embedder(settings, LocalEngines(settings, say), BudgetMeter(budget))
-        _build(Index(settings.state_dir, Library(settings.state_dir, persona), embedder), say)
+    provider = provider_named(settings.assist.embeddings)
+    if receiver := provider.receiver(settings):
+        say(f"[assist] embeddings = {provider.name} sends the documents to {receiver}.")
+    with closing(EngineBuilder(settings, say, lambda _: None)) as builder:
+        library = Library(settings.state_dir, persona)
+        _build(Index(settings.state_dir, library, _embedder(builder)), say)
 
 
 def _build(index: Index, say: Callable[[str], None]) -> None:
@@ -76,23 +56,23 @@ def _build(index: Index, say: Callable[[str], None]) -> None:
         say(f"{failure} {_BY_KEYWORD}")
 
 
-def _embedder(
-    settings: Settings, local: "LocalEngines", meter: Meter | None
-) -> Callable[[], Embedder]:
+def _embedder(builder: EngineBuilder) -> Callable[[], Embedder]:
     """Nothing is loaded, or fetched, until there is a document to embed."""
-    if settings.assist.embeddings == "local" or meter is None:
-        return local.embedder
-    if settings.assist.embeddings != "gemini":
-        raise Mistake(f"Carl has no embeddings called {settings.assist.embeddings}.")
+    provider = provider_named(builder.settings.assist.embeddings)
+    if provider.is_on_device:
+        return builder.local.embedder
+    if (build := provider.embedder) is None:
+        raise Mistake(f"Carl has no embeddings called {provider.name}.")
+
+    def announce(cap: Outage) -> None:
+        text = f"{cap} {_BY_KEYWORD}"
+        builder.post(Faulted("embeddings", text, Impact.WORKED_AROUND, _NOTICE_SECONDS))
 
     @cache
-    def gemini() -> Embedder:
-        from carl_kiosk.providers.gemini.embed import GeminiEmbedder
+    def service() -> Embedder:
+        # Documents can be added in any mode, and only this one's settings were tested at the start.
+        if conflict := next(embedding_conflicts(builder.settings), None):
+            raise Mistake(conflict)
+        return build(builder.resources, announce)
 
-        base_url = settings.gemini.base_url
-        if GEMINI_KEY not in settings.secrets or (settings.offline and not is_loopback(base_url)):
-            raise Mistake(f"[assist] embeddings = gemini needs {GEMINI_KEY} and the network.")
-        account = Account(base_url, settings.secrets[GEMINI_KEY], meter)
-        return GeminiEmbedder(account, settings.assist.gemini_embedding_model, DIMENSIONS)
-
-    return gemini
+    return service

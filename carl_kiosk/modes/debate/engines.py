@@ -1,35 +1,75 @@
-"""Building a debate's agents and judges from the settings."""
+"""Building a debate's spotter, agents and judges."""
 
+import math
 from collections.abc import Callable, Iterator
+from functools import partial
 
 from carl_kiosk.check import Checker
 from carl_kiosk.check.local.checker import LocalChecker
 from carl_kiosk.check.local.confidence import CAUTIONS
-from carl_kiosk.config.agents import remote_agents
 from carl_kiosk.config.settings import Settings
+from carl_kiosk.core.events import Sending
 from carl_kiosk.core.facts import Outcome, Verdict
+from carl_kiosk.core.scene import Leaving
 from carl_kiosk.knowledge.online.allowlist import AllowList
 from carl_kiosk.knowledge.online.configured import online_sources
 from carl_kiosk.knowledge.online.fetch import Fetcher
 from carl_kiosk.knowledge.online.searxng import Searxng
 from carl_kiosk.knowledge.online.wikipedia import Wikipedia
 from carl_kiosk.knowledge.sources import Sources
+from carl_kiosk.modes.debate.addresses import remote_agents
 from carl_kiosk.modes.debate.agent_pool import AgentPool
 from carl_kiosk.modes.debate.agents import Agent, Tool
 from carl_kiosk.modes.debate.check_state import CheckState, Timing
+from carl_kiosk.modes.debate.claim_parts import take_apart
 from carl_kiosk.modes.debate.corpus import KnowledgeAgent, ServiceAgent
 from carl_kiosk.modes.debate.local_judge import DISSENT, LocalJudge
-from carl_kiosk.modes.debate.rater import Judge
+from carl_kiosk.modes.debate.rater import Judge, Rater
 from carl_kiosk.modes.debate.reader import Reader
 from carl_kiosk.modes.debate.remote import RemoteAgent
+from carl_kiosk.modes.debate.spotter import DebateSpotter
 from carl_kiosk.modes.debate.web import SearchAgent, WikipediaAgent
 from carl_kiosk.net.outage import Cause, Outage
+from carl_kiosk.providers.builder import EngineBuilder
+from carl_kiosk.providers.deadline import TimeLimit
 from carl_kiosk.providers.failover import Failover, Standby
 from carl_kiosk.providers.local.engines import LocalEngines
-from carl_kiosk.providers.local.english_only import EnglishChecker
+from carl_kiosk.providers.local.english_only import EnglishChecker, EnglishSpotter
+from carl_kiosk.spot import Spotter, request
 
 #: For `carl check` and `ask`. It is well short of the time after which a worker is taken to hang.
 _PATIENCE_SECONDS = 120.0
+#: A debate's claims wait their turn, and never go stale.
+_NO_LIMIT = TimeLimit(math.inf)
+
+
+def spotter(builder: EngineBuilder, *, live: bool) -> Spotter:
+    if live:
+        # The policy calls both on the main thread, which must not wait for them to load.
+        request.warm_up()
+        take_apart("Where is Lima?", "In Peru")
+    service = partial(builder.service_spotter, paced=live, debate=True)
+    return builder.spotter(lambda: EnglishSpotter(DebateSpotter()), service, _NO_LIMIT)
+
+
+def checker(builder: EngineBuilder, *, live: bool) -> Checker:
+    settings, provider = builder.settings, builder.provider("check")
+    if remote_agents(settings):
+        builder.post(Sending("evidence", Leaving.TEXT))
+    answerer, agents = builder.fact_checker(_NO_LIMIT), shared_agent_pool(builder)
+    judge = local = local_judge(settings, agents)
+    if not provider.is_on_device:
+        from carl_kiosk.modes.debate.llm_judge import ModelJudge
+
+        service: Judge = ModelJudge(builder.checking_model, builder.prompts, provider.name, agents)
+        failover = builder.failover("check", service, lambda: local)
+        judge = FailoverJudge(failover, has_stand_in=settings.is_auto("check"))
+    return Rater(judge, provider.name, answerer, timing(live=live))
+
+
+def shared_agent_pool(builder: EngineBuilder) -> AgentPool:
+    """The HTTP API offers the same agents, in any mode."""
+    return builder.shared("agents", partial(agent_pool, builder.settings, builder.local))
 
 
 class FailoverJudge:

@@ -6,14 +6,15 @@ from collections.abc import Callable
 from contextlib import closing
 from dataclasses import replace
 
-from carl_kiosk.config.billing import recall_billing, remember_billing
-from carl_kiosk.config.settings import GEMINI_KEY, Billing, Gemini, Settings
+from carl_kiosk.config.settings import GEMINI_KEY, Billing, Settings
 from carl_kiosk.core.errors import Fault
 from carl_kiosk.net.outage import Cause, Outage
 from carl_kiosk.net.retry import Backoff
 from carl_kiosk.providers.budget import Budget
 from carl_kiosk.providers.gemini.account import SERVICE, Account, Meter, Tier
+from carl_kiosk.providers.gemini.billing_record import recall_billing, remember_billing
 from carl_kiosk.providers.gemini.prices import BudgetMeter
+from carl_kiosk.providers.gemini.settings import Gemini, daily_cap, needing_billing
 
 log = logging.getLogger(__name__)
 
@@ -54,8 +55,8 @@ def probe(settings: Settings, meter: Meter, *, was_free: bool = False) -> Billin
     """Ask Gemini about the settings' key, and remember the answer. Raises Fault."""
     from carl_kiosk.providers.gemini.probe import is_billed
 
-    account = Account(settings.gemini.base_url, settings.secrets[GEMINI_KEY], meter)
-    models = [*dict.fromkeys((*settings.gemini.check_models, *Gemini().check_models))]
+    account = Account(settings.of(Gemini).base_url, settings.secrets[GEMINI_KEY], meter)
+    models = [*dict.fromkeys((*settings.of(Gemini).check_models, *Gemini().check_models))]
     billing = Billing.BILLED if is_billed(account, models, was_free=was_free) else Billing.FREE
     remember_billing(settings, billing)
     return billing
@@ -63,9 +64,9 @@ def probe(settings: Settings, meter: Meter, *, was_free: bool = False) -> Billin
 
 def refresh(settings: Settings) -> Fault | None:
     """Probe, if a stage waits on the answer and none is fresh. Returns what prevented that."""
-    if not settings.needing_billing:
+    if not needing_billing(settings):
         return None
-    with _probing, closing(Budget(settings.state_dir, settings.gemini.daily_cap_dollars)) as budget:
+    with _probing, closing(Budget(settings.state_dir, daily_cap(settings))) as budget:
         if (known := recall_billing(settings)).is_fresh:
             return None
         try:
@@ -78,16 +79,16 @@ def refresh(settings: Settings) -> Fault | None:
 
 def as_now_known(settings: Settings) -> Settings:
     """The settings with the latest finding, if any stage waits on that."""
-    if not settings.needing_billing:
+    if not needing_billing(settings):
         return settings
     return replace(settings, billing=recall_billing(settings).billing)
 
 
 def held_back(settings: Settings) -> str | None:
     """The sentence for what `auto` keeps on the device for want of billing, if anything."""
-    if settings.billing is Billing.BILLED or not settings.needing_billing:
+    if settings.billing is Billing.BILLED or not needing_billing(settings):
         return None
-    *others, last = (_VERBS[stage] for stage in settings.needing_billing)
+    *others, last = (_VERBS[stage] for stage in needing_billing(settings))
     verbs = f"{', '.join(others)} and {last}" if others else last
     if settings.billing is Billing.FREE:
         return f"The Gemini key has no billing, so Carl {verbs} on the device."
@@ -110,7 +111,7 @@ class BillingWatch:
     ) -> None:
         self._settings = settings
         self._closed = threading.Event()
-        if settings.needing_billing:
+        if needing_billing(settings):
             spawn("billing", self._watch)
 
     def close(self) -> None:

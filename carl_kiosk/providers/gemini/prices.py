@@ -1,7 +1,9 @@
 """What Gemini's paid tier charged in December 2026, in US dollars. Free allowances are ignored."""
 
 import logging
+from collections.abc import Callable
 
+from carl_kiosk.net.outage import Outage
 from carl_kiosk.providers.budget import Budget
 from carl_kiosk.providers.gemini.account import SERVICE, Usage
 
@@ -45,3 +47,18 @@ class BudgetMeter:
         cost = dollars(usage)
         log.debug("%s cost $%.5f", usage, cost)
         self._budget.spend(cost)
+
+
+class AnnouncingMeter(BudgetMeter):
+    """For a caller that carries on without Gemini, and would not otherwise mention the cap."""
+
+    def __init__(self, budget: Budget, on_cap: Callable[[Outage], None]) -> None:
+        super().__init__(budget)
+        self._on_cap = on_cap
+
+    def allow(self) -> None:
+        try:
+            super().allow()
+        except Outage as outage:
+            self._on_cap(outage)
+            raise

@@ -26,11 +26,9 @@ from carl_kiosk.spot import Spotter
 if TYPE_CHECKING:
     from carl_kiosk.check.local.reading.answerer import Reading
     from carl_kiosk.check.local.repair.verifier import ClaimVerifier
-    from carl_kiosk.knowledge.semantic.finder import Finder
     from carl_kiosk.models.embedder import LocalEmbedder
     from carl_kiosk.models.entailer import Entailer
     from carl_kiosk.models.reranker import Reranker
-    from carl_kiosk.providers.gemini.account import Meter
 
 Loaded = TypeVar("Loaded")
 
@@ -73,11 +71,9 @@ class LocalEngines:
         return LocalHearer(self.model_cache.path(self.whisper), self._threads, languages)
 
     def spotter(self) -> Spotter:
-        from carl_kiosk.modes.debate.spotter import DebateSpotter
         from carl_kiosk.spot.local import LocalSpotter
 
-        debate = self._settings.carl.mode == "debate"
-        return EnglishSpotter(DebateSpotter() if debate else LocalSpotter())
+        return EnglishSpotter(LocalSpotter())
 
     def checker(self) -> Checker:
         entailer = self.entailer()
@@ -136,12 +132,6 @@ class LocalEngines:
         ]
         online = list(online_sources(self._settings, searches=self.searches).values())
         return Sources(on_device, online, online_seconds=self._settings.online.wait_seconds)
-
-    def finder(self, *, live: bool = True, meter: "Meter | None" = None) -> "Finder":
-        """Unless `live`, its index is finished first. With no meter, it never asks Gemini."""
-        from carl_kiosk.modes.assist import search as meaning
-
-        return meaning.finder(self._settings, self, meter, None if live else self._say)
 
     def embedder(self) -> "LocalEmbedder":
         from carl_kiosk.models.embedder import LocalEmbedder

@@ -16,8 +16,7 @@ from carl_kiosk.net.outage import Cause, Outage
 from carl_kiosk.net.sse import Json
 from carl_kiosk.providers.budget import Budget
 from carl_kiosk.providers.openai import calls as openai_calls
-
-SERVICE = "the language model server"
+from carl_kiosk.providers.openai.provider import SERVICE
 
 #: A home computer may have to load its model first, and then read the prompt on a CPU.
 _LIMITS = Limits(silence_seconds=90, total_seconds=180)

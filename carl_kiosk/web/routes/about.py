@@ -7,8 +7,9 @@ from importlib.metadata import version
 from flask import Blueprint, Response
 
 from carl_kiosk.appliance.doctor.finding import Finding
-from carl_kiosk.config.settings import SECRETS, STAGES, Settings, schema
+from carl_kiosk.config.settings import Settings
 from carl_kiosk.config.show import written
+from carl_kiosk.providers.registry import SECRETS, engines
 from carl_kiosk.web.exchange import site, waiting
 from carl_kiosk.web.story import Json
 
@@ -33,7 +34,7 @@ def report() -> Response:
     lines = [
         f"Carl {version('carl-kiosk')}, Python {platform.python_version()}, {platform.platform()}",
         f"State: {scene.state.name.lower()}. {scene.notice or ''}".strip(),
-        f"Engines: {', '.join(f'{stage} by {settings.engine(stage)}' for stage in STAGES)}",
+        f"Engines: {', '.join(map(' by '.join, engines(settings).items()))}",
         *(f"{name} is {'set' if name in settings.secrets else 'not set'}" for name in SECRETS),
         "",
         "Settings that are not at their defaults:",
@@ -57,9 +58,10 @@ def _findings() -> list[Finding]:
 
 
 def _changed(settings: Settings) -> list[str]:
+    defaults = Settings(schema=settings.schema)
     # Free text may be a home's address, an email address, or a key pasted in the wrong place.
     return [
         f"{key} = {written(value) if kind.choices or kind.low is not None else '(hidden)'}"
-        for key, kind in schema()
-        if (value := key.value_in(settings)) != key.value_in(Settings())
+        for key, kind in settings.kinds().items()
+        if (value := settings.value(key)) != defaults.value(key)
     ]

@@ -12,6 +12,7 @@ from carl_kiosk.core.errors import Mistake
 from carl_kiosk.core.events import Dismissed, Vetoed
 from carl_kiosk.core.vetoes import Vetoes
 from carl_kiosk.modes.assist.timeline import ENTRIES
+from carl_kiosk.modes.registry import mode_of
 from carl_kiosk.web import streams
 from carl_kiosk.web.exchange import saving, site, text_field
 from carl_kiosk.web.feed import News
@@ -45,13 +46,14 @@ def feed() -> Response:
     def tell(news: News | None) -> Iterator[str]:
         nonlocal told
         state = here.state()
-        is_first = told is None or told["mode"] != state["mode"]
+        state["timeline"] = bool(mode_of(here.bridge.settings).timeline_turn)
+        is_first = told is None or any(told[name] != state[name] for name in ("mode", "timeline"))
         if state != told:
             told = state
             yield streams.event(state, "state")
         if is_first or (news and isinstance(news.command, Erase)):
             yield streams.event([story.as_json() for story in here.feed.stories()], "banners")
-            if state["mode"] == "assist":
+            if state["timeline"]:
                 yield streams.event(here.feed.timeline(), "timeline")
         elif news and news.remark:
             yield streams.event(news.remark.as_json(), "remark")

@@ -14,6 +14,7 @@ from carl_kiosk.core.commands import Erase
 from carl_kiosk.core.errors import Mistake
 from carl_kiosk.history import FORMATS, History, export
 from carl_kiosk.history.report import report
+from carl_kiosk.modes.registry import rated_claims
 from carl_kiosk.web.exchange import needs, site
 from carl_kiosk.web.pairings import Scope
 from carl_kiosk.web.story import Json
@@ -40,8 +41,8 @@ def search() -> Json:
 def debates() -> Json:
     """The latest in which anything was claimed, newest first."""
     history = _history()
-    held = (each for each in history.sittings() if each.facts)
-    reports = ((each, made) for each in held if (made := report(history, each)))
+    held = (each for each in history.sittings() if each.facts and rated_claims(each.mode))
+    reports = ((each, report(history, each)) for each in held)
     return {
         "debates": [
             asdict(sitting) | {"report": asdict(made), "lines": made.lines()}

@@ -8,7 +8,8 @@ from flask.typing import ResponseReturnValue
 
 from carl_kiosk.config.files import unquoted
 from carl_kiosk.config.saved import Saved, read_saved, write_saved
-from carl_kiosk.config.settings import Key, Settings, schema
+from carl_kiosk.config.schema import Key
+from carl_kiosk.config.settings import Settings
 from carl_kiosk.core.errors import Fault, Mistake
 from carl_kiosk.web import form, keys
 from carl_kiosk.web.exchange import body, saving, site, text_field, waiting
@@ -26,10 +27,10 @@ def show() -> Json:
 
 @routes.patch("/settings")
 def change() -> ResponseReturnValue:
-    known = {form.id_of(key): key for key, _ in schema()}
     given = body()
     with saving("the settings"):
         current, saved = _in_force(), read_saved(site().state_dir)
+        known = {form.id_of(key): key for key in current.kinds()}
         problems = {
             name: problem
             for name, value in given.items()
@@ -103,7 +104,7 @@ def _shown(settings: Settings) -> Json:
 def _problem(key: Key | None, value: object, current: Settings) -> str | None:
     if key is None:
         return "There is no such setting."
-    kind = dict(schema())[key]
+    kind = current.kinds()[key]
     if lock := form.lock_on(key, kind, current):
         return lock
     if (text := _as_text(value)) is None:

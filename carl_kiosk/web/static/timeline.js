@@ -50,8 +50,8 @@ export function startTimeline(drawCard) {
   };
   // A keyboard, a turn of the phone or a visit to another view changes where the end is.
   new ResizeObserver(() => isFollowing && follow()).observe(pane);
-  on("state", ({ mode }) => {
-    const isAssist = document.body.classList.toggle("assist", mode === "assist");
+  on("state", ({ timeline }) => {
+    const isAssist = document.body.classList.toggle("assist", timeline);
     // No other mode is sent the timeline, so "Carl, forget that" would not reach a hidden one.
     if (!isAssist && entries.length) show([]);
   });

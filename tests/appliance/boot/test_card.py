@@ -14,10 +14,11 @@ from unittest import mock
 
 import pytest
 
+from carl_kiosk.app.settings import load
 from carl_kiosk.appliance.boot.card import import_card
-from carl_kiosk.config.load import load
 from carl_kiosk.config.saved import Saved, amend_saved
-from carl_kiosk.config.settings import GEMINI_KEY, Key
+from carl_kiosk.config.schema import Key
+from carl_kiosk.config.settings import GEMINI_KEY
 
 KEY = "not-a-real-key_0123456789"
 TEXT = f"key = {KEY}\nplace = Leeds\nwifi = Home;1\npassword = open se\\same\ncountry = GB\n"

@@ -6,10 +6,10 @@ import time
 
 import pytest
 
+from carl_kiosk.app.settings import load
 from carl_kiosk.appliance.doctor.finding import Health
 from carl_kiosk.appliance.doctor.library import examine_library
 from carl_kiosk.cli.main import main
-from carl_kiosk.config.load import load
 from carl_kiosk.core.errors import Fault, Mistake
 from carl_kiosk.knowledge import Query
 from carl_kiosk.knowledge.library import revision

@@ -4,10 +4,9 @@ from contextlib import closing
 
 import pytest
 
-from carl_kiosk.app.engines import Engines
 from carl_kiosk.app.privacy import privacy_line
+from carl_kiosk.app.settings import load
 from carl_kiosk.cli.main import main
-from carl_kiosk.config.load import load
 from carl_kiosk.core.errors import Fault, Mistake
 from carl_kiosk.core.events import Sending, Spent
 from carl_kiosk.core.scene import Leaving
@@ -16,7 +15,8 @@ from carl_kiosk.knowledge.library.search import Library
 from carl_kiosk.knowledge.semantic import index as indexing
 from carl_kiosk.knowledge.semantic.finder import Finder
 from carl_kiosk.knowledge.semantic.index import Index
-from carl_kiosk.providers.local.engines import LocalEngines
+from carl_kiosk.modes.assist import search as assist
+from carl_kiosk.providers.builder import EngineBuilder
 from tests.rigs import gemini_rest as rest
 from tests.rigs.documents import MARS, VENUS, jsonl
 from tests.rigs.embedders import GeminiEmbeddings, WordEmbedder
@@ -70,7 +70,7 @@ def test_the_real_models_find_a_passage_that_shares_no_word_with_the_question(st
     asked = "Is a refund possible?"
     assert Library(state, "Shop").matching(("refund", "possible")) == []
     environ = {"CARL_STATE_DIR": str(state), "CARL_ASSIST_PERSONA": "shop"}
-    usual = LocalEngines(load(environ=environ), print).finder(live=False)
+    usual = assist.finder(EngineBuilder(load(environ=environ), print, print), live=False)
     found = usual.find(asked, leeway=6)
     assert "money back" in found[0].passage.text
     assert [each.score for each in found] == sorted((each.score for each in found), reverse=True)
@@ -185,8 +185,11 @@ def test_gemini_embeds_when_asked_to_and_carl_says_so(state, terms, gemini, caps
     assert "to Google" in capsys.readouterr().err
     assert (state / "usage.json").exists()
     events = []
-    with closing(Engines(load(), print, events.append)) as engines:
-        assert "Leeds" in engines.finder(live=False).find("Where is the warehouse?")[0].passage.text
+    with closing(EngineBuilder(load(), print, events.append)) as builder:
+        assert (
+            "Leeds"
+            in assist.finder(builder, live=False).find("Where is the warehouse?")[0].passage.text
+        )
     documents, query = gemini.requests
     assert (len(documents.texts), documents.tasks) == (3, {"RETRIEVAL_DOCUMENT"})
     assert (query.texts, query.tasks) == (["Where is the warehouse?"], {"RETRIEVAL_QUERY"})
@@ -206,8 +209,8 @@ def test_gemini_embeds_when_asked_to_and_carl_says_so(state, terms, gemini, caps
 )
 def test_when_gemini_fails_keywords_serve(state, terms, gemini, reply):
     add(state, [terms])
-    with closing(Engines(load(), print, lambda _: None)) as engines:
-        search = engines.finder(live=False)
+    with closing(EngineBuilder(load(), print, lambda _: None)) as builder:
+        search = assist.finder(builder, live=False)
         gemini.say(reply)
         assert "Leeds" in search.find("Where is the warehouse?")[0].passage.text
         assert len(gemini.requests) == 2

@@ -9,8 +9,8 @@ import pytest
 from carl_kiosk.app import modes
 from carl_kiosk.app.engines import Engines
 from carl_kiosk.app.privacy import privacy_line
+from carl_kiosk.app.settings import load
 from carl_kiosk.check import Progress
-from carl_kiosk.config.load import load
 from carl_kiosk.config.prompts import Prompts
 from carl_kiosk.core.errors import Fault, Mistake
 from carl_kiosk.core.facts import Fact, Outcome, Source

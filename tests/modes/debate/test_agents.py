@@ -7,16 +7,18 @@ import pytest
 
 from carl_kiosk.app.engines import Engines
 from carl_kiosk.app.privacy import privacy_line
+from carl_kiosk.app.settings import SCHEMA
 from carl_kiosk.check import Progress
 from carl_kiosk.config import settings as config
-from carl_kiosk.config.agents import remote_agents
 from carl_kiosk.core.facts import Fact, Outcome
 from carl_kiosk.core.ratings import Label
 from carl_kiosk.core.talk import Utterance
 from carl_kiosk.modes.debate import engines as debate
+from carl_kiosk.modes.debate.addresses import remote_agents
 from carl_kiosk.modes.debate.agents import Order, Tool
 from carl_kiosk.modes.debate.rater import Rater
 from carl_kiosk.modes.debate.support import confirmation
+from carl_kiosk.providers.gemini.settings import Gemini
 from carl_kiosk.providers.local.engines import LocalEngines
 from carl_kiosk.web.pairings import Scope
 from tests.rigs import gemini_rest
@@ -40,7 +42,10 @@ def site(monkeypatch):
 def plain(tmp_path_factory):
     state_dir = tmp_path_factory.mktemp("state")
     return config.Settings(
-        carl=config.Carl(mode="debate"), local=config.Local(threads=1), state_dir=state_dir
+        carl=config.Carl(mode="debate"),
+        local=config.Local(threads=1),
+        state_dir=state_dir,
+        schema=SCHEMA,
     )
 
 
@@ -155,7 +160,7 @@ def test_gemini_rates_and_answers_without_googles_search(plain):
     rating = {"label": "False", "rationale": "It is Canberra.", "contradicting": ["E1"]}
     with gemini_rest.GeminiRest() as gemini:
         secrets = {config.GEMINI_KEY: gemini_rest.KEY}
-        settings = replace(plain, gemini=config.Gemini(base_url=gemini.url), secrets=secrets)
+        settings = replace(plain, provider_sections={Gemini(gemini.url)}, secrets=secrets)
         settings = replace(settings, engines=config.Engines(check="gemini"))
         engines = Engines(settings, print, lambda _: None)
         checker = engines.checker(live=False)

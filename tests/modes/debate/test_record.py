@@ -9,8 +9,8 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
+from carl_kiosk.app.settings import load
 from carl_kiosk.cli.main import main
-from carl_kiosk.config.load import load
 from carl_kiosk.core import commands as c
 from carl_kiosk.core import events as e
 from carl_kiosk.core.facts import Spot

@@ -2,10 +2,11 @@
 
 import pytest
 
+from carl_kiosk.app.settings import load
 from carl_kiosk.appliance.doctor.finding import Health
 from carl_kiosk.appliance.doctor.online import examine_services
-from carl_kiosk.config.load import load
 from carl_kiosk.core.errors import Mistake
+from carl_kiosk.providers.registry import engines
 from tests.rigs import gemini_rest as rest
 from tests.rigs.carl import carl, only
 from tests.rigs.deepgram import KEY, DeepgramServer
@@ -35,7 +36,7 @@ def test_it_is_refused_without_a_key_or_the_network(settings):
 
 
 def test_a_key_alone_sends_nothing_to_deepgram(settings):
-    assert settings({"DEEPGRAM_API_KEY": KEY}).engine("hear") == "local"
+    assert engines(settings({"DEEPGRAM_API_KEY": KEY}))["hear"] == "local"
 
 
 def test_the_doctor_tries_it_and_names_the_key_to_mend(settings):

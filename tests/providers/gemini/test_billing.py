@@ -6,10 +6,10 @@ from contextlib import contextmanager
 
 import pytest
 
-from carl_kiosk.config.billing import recall_billing, remember_billing
 from carl_kiosk.config.settings import GEMINI_KEY, Billing, Settings
 from carl_kiosk.net.outage import Outage
 from carl_kiosk.providers.gemini.account import Account
+from carl_kiosk.providers.gemini.billing_record import recall_billing, remember_billing
 from carl_kiosk.providers.gemini.probe import is_billed
 from carl_kiosk.web.pairings import Pairings, Scope
 from tests.rigs import gemini_rest as rest

@@ -69,12 +69,7 @@ export const SECTIONS = {
     },
     {
       title: "Engines and models",
-      parts: [
-        ...["engines.hear", "engines.spot", "engines.check", "local.whisper"],
-        ...["gemini.hear_models", "gemini.spot_models", "gemini.check_models"],
-        ...["deepgram.model", "openai.base_url", "openai.model"],
-        "openai.dollars_per_million_tokens",
-      ],
+      parts: ["engines.hear", "engines.spot", "engines.check", "local.whisper", providerSettings],
     },
     { title: "Other keys", parts: [otherKeys] },
     { title: "Prompts", parts: [prompts] },
@@ -88,13 +83,17 @@ function dailyCap({ settings }) {
   return value ? `$${value} a day` : "No cap";
 }
 
+function providerSettings({ settings }) {
+  return [...settings.values()].filter(({ wording }) => wording).map((each) => field(each));
+}
+
 /** So that a new setting is on the page before anyone has given it a place. */
 function everythingElse({ settings }) {
   const parts = Object.values(SECTIONS)
     .flat()
     .flatMap((group) => group.parts);
   const placed = new Set([...parts, ...MICROPHONES]);
-  const rest = [...settings.values()].filter(({ id }) => !placed.has(id));
+  const rest = [...settings.values()].filter(({ id, wording }) => !placed.has(id) && !wording);
   const folds = [...new Set(rest.map(({ section }) => section))].map((section) => {
     const fields = rest.filter((each) => each.section === section).map((each) => field(each));
     const summary = el("summary", {}, sectionTitle(section));

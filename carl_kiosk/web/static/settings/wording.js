@@ -1,16 +1,8 @@
 // Settings in an owner's words. One that is not here is shown with its name and its comment from
-// config.ini. A choice is its name, or its name and a line about it.
+// config.ini. A choice is its name, or its name and a line about it. The words for modes and
+// providers come with the settings, as `labels` and `wording`.
 
 import { titled } from "../format.js";
-
-const ENGINES = {
-  auto: "Automatic",
-  local: "Carl, on the device",
-  gemini: "Gemini",
-  deepgram: "Deepgram",
-  openai: "Your own server",
-};
-const IN_ORDER = "In order of preference, with commas between.";
 
 const WORDING = {
   "carl.manner": {
@@ -89,14 +81,7 @@ const WORDING = {
     label: "Days to keep it",
     hint: "Anything older is deleted. 0 keeps it for ever.",
   },
-  "carl.mode": {
-    label: "What Carl is for",
-    choices: {
-      table: ["The table", "Quiet, until there is a question or a mistake."],
-      debate: ["A debate", "Shows what each speaker says, and rates every claim."],
-      assist: ["Assisting you", "Prompts you from your own documents, in a call or a game."],
-    },
-  },
+  "carl.mode": { label: "What Carl is for" },
   "assist.cooldown_seconds": {
     label: "Seconds between suggestions",
     hint: "A question that is put to Carl never waits.",
@@ -113,7 +98,6 @@ const WORDING = {
   "assist.embeddings": {
     label: "Who searches your documents",
     hint: "If you choose Gemini, it is sent the documents and the talk.",
-    choices: ENGINES,
     menu: true,
   },
   "debate.allow": {
@@ -128,30 +112,15 @@ const WORDING = {
   "engines.hear": {
     label: "Who hears the talk",
     hint: "Automatic means Gemini while there is a key with billing, and otherwise the device. Choosing Gemini sends the talk even on a free key, where Google may train on it.",
-    choices: ENGINES,
     menu: true,
   },
-  "engines.spot": { label: "Who picks out questions and claims", choices: ENGINES, menu: true },
-  "engines.check": { label: "Who checks them", choices: ENGINES, menu: true },
+  "engines.spot": { label: "Who picks out questions and claims", menu: true },
+  "engines.check": { label: "Who checks them", menu: true },
   "local.whisper": {
     label: "Speech model on the device",
     hint: "A larger one hears better, and more slowly.",
     choices: { auto: "Automatic" },
     menu: true,
-  },
-  "gemini.hear_models": { label: "Gemini’s models for hearing", hint: IN_ORDER },
-  "gemini.spot_models": { label: "Gemini’s models for picking out", hint: IN_ORDER },
-  "gemini.check_models": { label: "Gemini’s models for checking", hint: IN_ORDER },
-  "deepgram.model": { label: "Deepgram’s model", hint: "Its key goes under Other keys." },
-  "openai.base_url": {
-    label: "Your own server’s address",
-    hint: "Any with OpenAI’s chat protocol, such as Ollama or llama.cpp.",
-  },
-  "openai.model": { label: "Your own server’s model", hint: "" },
-  "openai.dollars_per_million_tokens": {
-    label: "Its price for a million tokens, in US dollars",
-    hint: "For the cost cap.",
-    empty: "2 with a key and https, else 0",
   },
 };
 
@@ -170,12 +139,13 @@ export const sectionTitle = (section) => SECTIONS[section] ?? titled(section);
 
 /** `{label, hint, empty, menu, choices}`, with each choice as `{value, name, detail}`. */
 export function wordingOf(setting) {
-  const own = WORDING[setting.id] ?? { label: titled(setting.name), menu: true };
+  const own = setting.wording ?? WORDING[setting.id] ?? { label: titled(setting.name), menu: true };
+  const named = own.choices ?? setting.labels ?? {};
   const choices = (setting.choices ?? []).map(String).map((value) => {
-    const [name, detail] = [own.choices?.[value] ?? titled(value)].flat();
+    const [name, detail] = [named[value] ?? titled(value)].flat();
     return { value, name, detail };
   });
-  return { hint: own.choices ? "" : setting.about, ...own, choices };
+  return { hint: Object.keys(named).length ? "" : setting.about, ...own, choices };
 }
 
 /** The value in force, in a word or two. */

@@ -13,6 +13,7 @@ from typing import Any
 from carl_kiosk.config import clock
 from carl_kiosk.config.saving import save_record
 from carl_kiosk.config.settings import GEMINI_KEY, Billing, Settings
+from carl_kiosk.providers.gemini.settings import Gemini
 
 _FILE = "billing.json"
 _VERSION = 1
@@ -63,7 +64,7 @@ def remember_billing(settings: Settings, billing: Billing) -> None:
 
 
 def _name(settings: Settings) -> str:
-    account = f"{settings.gemini.base_url} {settings.secrets[GEMINI_KEY]}"
+    account = f"{settings.of(Gemini).base_url} {settings.secrets[GEMINI_KEY]}"
     return hashlib.sha256(account.encode(errors="replace")).hexdigest()
 
 

@@ -1,0 +1,33 @@
+"""Table mode as a value."""
+
+from carl_kiosk.config.emergency import emergency_number
+from carl_kiosk.config.schema import DEFAULT_MODE, ModeTraits
+from carl_kiosk.config.settings import Settings
+from carl_kiosk.core.policy import Limits
+from carl_kiosk.core.table.policy import Manners, TablePolicy
+from carl_kiosk.modes.mode import Mode, ModeEngines
+from carl_kiosk.spot.request import interpret
+
+
+def table_policy(settings: Settings, *, live: bool) -> TablePolicy:
+    carl = settings.carl
+    limits = Limits(stale_seconds=carl.stale_seconds) if live else Limits.none()
+    number = emergency_number(settings.context.place)
+    manners = Manners(carl.name, carl.manner, carl.politics, carl.quote, number)
+    return TablePolicy(limits, manners, interpret)
+
+
+def _engines() -> ModeEngines:
+    from carl_kiosk.modes.table import engines
+
+    return engines
+
+
+TABLE = Mode(
+    name=DEFAULT_MODE,
+    label="The table",
+    about="Quiet, until there is a question or a mistake.",
+    traits=ModeTraits(checks_carry_talk=False),
+    policy=table_policy,
+    engines=_engines,
+)

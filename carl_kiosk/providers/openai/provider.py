@@ -1,0 +1,76 @@
+"""Any server with OpenAI's chat protocol as a provider: it spots and checks."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from threading import Event
+from typing import TYPE_CHECKING, Annotated
+
+from carl_kiosk.config.kinds import ADDRESS, TEXT, number, optional
+from carl_kiosk.config.settings import Settings
+from carl_kiosk.core.errors import Fault
+from carl_kiosk.providers.provider import ApiKey, Provider, Resources, Wording
+
+if TYPE_CHECKING:
+    from carl_kiosk.net.language_model import LanguageModel
+
+SERVICE = "the language model server"
+_KEY = "OPENAI_API_KEY"
+#: On the dear side for a fast model, so that the cap comes early rather than late.
+_ASSUMED_DOLLARS_PER_MILLION_TOKENS = 2.0
+
+
+@dataclass(frozen=True, slots=True)
+class OpenAI:
+    base_url: Annotated[str, ADDRESS] = "http://localhost:11434"
+    model: Annotated[str | None, optional(TEXT)] = None
+    dollars_per_million_tokens: Annotated[float | None, optional(number(0, 1000))] = None
+
+
+def _lacks(settings: Settings) -> str | None:
+    return None if settings.of(OpenAI).model else "the name of a model in [openai] model"
+
+
+def _language_model(resources: Resources, stage: str) -> LanguageModel:
+    from carl_kiosk.providers.openai.chat import OpenAIModel, Tariff
+
+    server, key = resources.settings.of(OpenAI), resources.settings.secrets.get(_KEY)
+    if (price := server.dollars_per_million_tokens) is None:
+        is_paid = key and server.base_url.lower().startswith("https:")
+        price = _ASSUMED_DOLLARS_PER_MILLION_TOKENS if is_paid else 0
+    tariff = Tariff(resources.budget, price) if price else None
+    return OpenAIModel(server.base_url, server.model or "", key, tariff)
+
+
+def _test_key(key: str, settings: Settings) -> None:
+    from carl_kiosk.net.language_model import Prompt
+    from carl_kiosk.providers.openai.chat import OpenAIModel
+
+    server = settings.of(OpenAI)
+    if not server.model:
+        raise Fault("Name a model in [openai] model first.")
+    model = OpenAIModel(server.base_url, server.model, key)
+    list(model.stream(Prompt("Reply with the one word OK.", "Hello."), Event()))
+
+
+OPENAI = Provider(
+    name="openai",
+    label="Your own server",
+    service=SERVICE,
+    section=OpenAI,
+    wording={
+        "base_url": Wording(
+            "Your own server’s address",
+            "Any with OpenAI’s chat protocol, such as Ollama or llama.cpp.",
+        ),
+        "model": Wording("Your own server’s model"),
+        "dollars_per_million_tokens": Wording(
+            "Its price for a million tokens, in US dollars",
+            "For the cost cap.",
+            empty="2 with a key and https, else 0",
+        ),
+    },
+    key=ApiKey(_KEY, "OpenAI-compatible server", _test_key, is_required=False),
+    lacks=_lacks,
+    language_model=_language_model,
+)
