@@ -1,10 +1,15 @@
 """Telling words that were spoken from words that Whisper made up. Given noise, it always writes."""
 
+from __future__ import annotations
+
 import math
 import re
 from statistics import fmean
+from typing import TYPE_CHECKING
 
-from carl_kiosk.models.whisper import Transcript
+if TYPE_CHECKING:
+    # A server's words are judged here too, and need none of Whisper's libraries.
+    from carl_kiosk.models.whisper import Transcript
 
 _MAX_NO_SPEECH = 0.6
 #: Laughter, barking and crying come out as one sound over and over.
@@ -36,7 +41,7 @@ def without_sounds(text: str) -> str:
 
 def is_noise(transcript: Transcript) -> bool:
     """Whether nobody spoke, so that listening again would be a waste."""
-    words = _words(transcript)
+    words = _words(transcript.text)
     loops = not transcript.finished or repeats(transcript)
     return (
         not words
@@ -46,22 +51,29 @@ def is_noise(transcript: Transcript) -> bool:
     )
 
 
+def is_made_up(text: str, seconds: float) -> bool:
+    """As far as the words alone can tell, for an engine that gives no probabilities."""
+    words = _words(text)
+    is_stock = _STOCK_PHRASE.fullmatch(" ".join(words)) is not None
+    return not words or is_stock or len(words) > _MAX_WORDS_PER_SECOND * seconds
+
+
 def runs_away(transcript: Transcript, seconds: float) -> bool:
     """Whether it has more words than there was time for, or never came to an end."""
     return not transcript.finished or words_per_second(transcript, seconds) > _MAX_WORDS_PER_SECOND
 
 
 def repeats(transcript: Transcript) -> bool:
-    return _LOOP.search(" ".join(_words(transcript)) + " ") is not None
+    return _LOOP.search(" ".join(_words(transcript.text)) + " ") is not None
 
 
 def words_per_second(transcript: Transcript, seconds: float) -> float:
-    return len(_words(transcript)) / seconds
+    return len(_words(transcript.text)) / seconds
 
 
 def _plausibility(transcript: Transcript) -> float:
     return fmean(math.log(step.probability) for step in transcript.steps) - transcript.no_speech
 
 
-def _words(transcript: Transcript) -> list[str]:
-    return re.findall(r"\w[\w']*", without_sounds(transcript.text).casefold())
+def _words(text: str) -> list[str]:
+    return re.findall(r"\w[\w']*", without_sounds(text).casefold())
