@@ -75,6 +75,7 @@ ADAPTERS = {
     "urllib3": "net knowledge.online knowledge.kiwix",
     "websockets": "providers.streaming",
     "werkzeug": "web",
+    "wyoming": "providers.wyoming",
 }
 #: Where an HTML tag is compared that has a mode's name.
 HTML = ("knowledge.zim", "knowledge.formats", "knowledge.online.webpage")

@@ -7,9 +7,10 @@ from carl_kiosk.providers.gemini.provider import GEMINI
 from carl_kiosk.providers.local.provider import LOCAL
 from carl_kiosk.providers.openai.provider import OPENAI
 from carl_kiosk.providers.provider import Provider
+from carl_kiosk.providers.wyoming.provider import WYOMING
 
 #: In the order of the phone's menus, and of their sections in `config.ini`.
-PROVIDERS = (LOCAL, GEMINI, DEEPGRAM, OPENAI)
+PROVIDERS = (LOCAL, GEMINI, DEEPGRAM, OPENAI, WYOMING)
 
 SECRETS = (*(each.key.variable for each in PROVIDERS if each.key), *OTHER_SECRETS)
 
