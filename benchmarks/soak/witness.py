@@ -23,6 +23,8 @@ class Witness:
         self._current: range = range(0)
         #: The checks that were begun since then, and not cancelled.
         self._wanted: set[int] = set()
+        #: A reply that needed no check has an id too, so the ids of real checks are noted.
+        self._begun: set[int] = set()
         self._shown_at: dict[int, float] = {}
 
     def report(self, command: commands.Command, latency_s: float | None) -> None:
@@ -38,6 +40,7 @@ class Witness:
             case commands.RunCheck(check):
                 self.counts["checks"] += 1
                 self._wanted.add(check.id)
+                self._begun.add(check.id)
             case commands.CancelCheck(check):
                 self._wanted.discard(check.id)
             case commands.ReportVerdict(_, verdict):
@@ -54,8 +57,8 @@ class Witness:
             since = self._shown_at[banner.check] = before.get(banner.check, now)
             if now - since > LONGEST_SECONDS:
                 self._note("it outstayed its time", banner.text)
-            # Only a check's own banners have numbers above nought.
-            if banner.check > 0 and banner.check in before and banner.check not in self._wanted:
+            is_given_up = banner.check in self._begun and banner.check not in self._wanted
+            if is_given_up and banner.check in before:
                 self._note("it was up after its check was given up", banner.text)
 
     def _judge(self, report: commands.ReportBanner, latency_s: float) -> None:
