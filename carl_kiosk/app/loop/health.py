@@ -27,13 +27,13 @@ class HealthMonitor:
         self._inbox = inbox
         self._said: dict[str, str | None] = {}
         self._closed = threading.Event()
-        self._thread = inbox.spawn("lookout", self._patrol)
+        self._thread = inbox.spawn("health", self._watch)
 
     def close(self) -> None:
         self._closed.set()
         self._thread.join(_ROUND_SECONDS)
 
-    def _patrol(self) -> None:
+    def _watch(self) -> None:
         while not self._closed.is_set():
             for watch in self._watches:
                 self._look(watch)

@@ -44,7 +44,7 @@ class Timing:
 
 
 def time_engines(settings: Settings, whisper: str) -> Timing:
-    """The models must be on the shelf. Raises Fault if the engines do not run."""
+    """The models must be in the cache. Raises Fault if the engines do not run."""
     arguments = [str(settings.cache_dir), whisper, str(settings.local.threads or 0)]
     try:
         child = subprocess.run(

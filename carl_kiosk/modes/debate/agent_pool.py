@@ -63,7 +63,7 @@ class AgentPool:
     def ask(
         self, orders: Sequence[Order], check_state: CheckState, *, weighs: bool
     ) -> list[Report]:
-        """A report for each order. All that is found also goes into the dossier, as it comes."""
+        """A report for each order. What is found also goes into `check_state`, as it comes."""
         seconds = min(
             check_state.timing.agent_seconds, check_state.seconds_left - 2 * _VERDICT_SECONDS
         )

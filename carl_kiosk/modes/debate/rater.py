@@ -12,7 +12,7 @@ from carl_kiosk.modes.debate.agent_pool import POLL_SECONDS
 from carl_kiosk.modes.debate.bounded_threads import BoundedThreads
 from carl_kiosk.modes.debate.check_state import CheckState, Timing
 
-#: A judge leaves within moments of its dossier's closing, so more than a few means that they hang.
+#: A judge leaves within moments of its check's closing, so more than a few means that they hang.
 _MOST_JUDGES = 8
 #: For a judge to note that its service was too slow, before the next claim asks it again.
 _LEAVING_SECONDS = 0.1
@@ -20,7 +20,7 @@ _LEAVING_SECONDS = 0.1
 
 class Judge(Protocol):
     def rate(self, check_state: CheckState) -> Verdict:
-        """It should leave soon after the dossier closes. Raises Fault if it is not working."""
+        """It should leave soon after the check closes. Raises Fault if it is not working."""
 
 
 class Rater:

@@ -7,7 +7,7 @@ from carl_kiosk.audio.speech import Samples
 from carl_kiosk.providers.deepgram.connection import Connection
 from carl_kiosk.providers.deepgram.messages import Report, Word
 from carl_kiosk.providers.deepgram.timing import Timing
-from carl_kiosk.providers.streaming.attempt import LiveTake
+from carl_kiosk.providers.streaming.attempt import LiveAttempt
 
 #: The server rounds its times.
 SLACK_SECONDS = 0.02
@@ -21,12 +21,12 @@ class Saying:
     is_final: bool
 
 
-class Take(LiveTake[Saying]):
+class Attempt(LiveAttempt[Saying]):
     def __init__(self, connection: Connection, timing: Timing) -> None:
         super().__init__(timing)
         self._connection = connection
         self._timing = timing
-        #: Where this take begins, on the connection's clock.
+        #: Where this attempt begins, on the connection's clock.
         self.origin_s = connection.sent_s
         #: Seconds of its sound whose words have been given for good, and need no replay.
         self.settled_s = 0.0

@@ -9,7 +9,7 @@ from carl_kiosk.providers.deepgram.account import SERVICE, Account
 from carl_kiosk.providers.deepgram.messages import Report
 from carl_kiosk.providers.deepgram.timing import Timing
 from carl_kiosk.providers.streaming.closes import Closed, by_status
-from carl_kiosk.providers.streaming.websocket import Line, Manners
+from carl_kiosk.providers.streaming.websocket import Dialect, Websocket
 from carl_kiosk.providers.streaming.wire import pcm
 
 #: The first match counts. A model that the project may not use has the status of a bad key.
@@ -29,7 +29,7 @@ class Connection:
     """Any thread may `close` it; the rest is for one thread, and raises Closed."""
 
     def __init__(self, account: Account, timing: Timing) -> None:
-        manners = Manners(
+        dialect = Dialect(
             SERVICE,
             "Authorization",
             _classify,
@@ -38,31 +38,31 @@ class Connection:
             keep_alive=(messages.KEEP_ALIVE, timing.keep_alive_seconds),
             farewell=messages.CLOSE_STREAM,
         )
-        self._line = Line(messages.url(account), account.key, manners, timing)
+        self._websocket = Websocket(messages.url(account), account.key, dialect, timing)
         #: The server's clock: all the sound sent so far.
         self.sent_s = 0.0
 
     def open(self) -> None:
-        self._line.open()
+        self._websocket.open()
 
     def send(self, samples: Samples) -> None:
-        self._line.send(pcm(samples))
+        self._websocket.send(pcm(samples))
         self.sent_s += len(samples) / SAMPLE_RATE
 
     def finalize(self) -> None:
-        self._line.send(messages.FINALIZE)
+        self._websocket.send(messages.FINALIZE)
 
     def receive(self, deadline: float) -> Report | None:
         """The next report, or None if there is none by then on the monotonic clock."""
-        if (frame := self._line.receive(deadline)) is None:
+        if (frame := self._websocket.receive(deadline)) is None:
             return None
         report = messages.parse(frame)
         if report.error is not None:
-            raise self._line.complaint(report.error)
+            raise self._websocket.complaint(report.error)
         return report
 
     def close(self) -> None:
-        self._line.close()
+        self._websocket.close()
 
 
 def _classify(reason: str, status: int | None) -> Closed:

@@ -17,7 +17,7 @@ from carl_kiosk.core.talk import Utterance
 from carl_kiosk.hear import doubt
 from carl_kiosk.providers.budget import Budget
 from carl_kiosk.providers.deepgram.account import SERVICE, Account, dollars
-from carl_kiosk.providers.deepgram.attempt import SLACK_SECONDS, Saying, Take
+from carl_kiosk.providers.deepgram.attempt import SLACK_SECONDS, Attempt, Saying
 from carl_kiosk.providers.deepgram.connection import Connection
 from carl_kiosk.providers.deepgram.messages import Word
 from carl_kiosk.providers.deepgram.timing import Timing
@@ -43,13 +43,13 @@ class DeepgramHearer(LiveHearer):
 
 @dataclass(frozen=True, slots=True)
 class _Played:
-    take: Take
+    attempt: Attempt
     speech: Speech
-    #: Where in the stretch the take began.
+    #: Where in the stretch the attempt began.
     from_s: float
 
 
-class _Sitting(Sitting[Connection, Take]):
+class _Sitting(Sitting[Connection, Attempt]):
     def __init__(
         self,
         account: Account,
@@ -66,33 +66,33 @@ class _Sitting(Sitting[Connection, Take]):
         self._names: dict[int, str] = {}
         #: How much of a stretch has been given. After an outage, the same stretch comes again.
         self._settled_s: WeakKeyDictionary[Speech, float] = WeakKeyDictionary()
-        #: Where in its stretch the latest take began.
+        #: Where in its stretch the latest attempt began.
         self._from_s = 0.0
 
     def _hear(self, speech: Speech) -> Generator[Utterance, None, None]:
         if self._settled_s.get(speech, 0.0) < voice_seconds(speech) - SLACK_SECONDS:
             self._budget.allow(SERVICE)
-            take = yield from self._persist(speech)
-            yield from self._utterances(_Played(take, speech, self._from_s), take.leftovers())
+            attempt = yield from self._persist(speech)
+            yield from self._utterances(_Played(attempt, speech, self._from_s), attempt.leftovers())
 
     def _new_connection(self) -> Connection:
         # Its speaker 0 is whoever speaks first, who need not be the last connection's.
         self._names = {}
         return Connection(self._account, self._timing)
 
-    def _take_on(self, connection: Connection) -> Take:
-        return Take(connection, self._timing)
+    def _attempt_on(self, connection: Connection) -> Attempt:
+        return Attempt(connection, self._timing)
 
-    def _play(self, take: Take, speech: Speech) -> Iterator[Utterance]:
+    def _play(self, attempt: Attempt, speech: Speech) -> Iterator[Utterance]:
         from_s = self._from_s = self._settled_s.get(speech, 0.0)
-        played = _Played(take, speech, from_s)
+        played = _Played(attempt, speech, from_s)
         try:
-            yield from self._utterances(played, take.play(speech, from_s))
+            yield from self._utterances(played, attempt.play(speech, from_s))
         finally:
-            self._settled_s[speech] = from_s + take.settled_s
-            self._budget.spend(dollars(take.sent_s))
+            self._settled_s[speech] = from_s + attempt.settled_s
+            self._budget.spend(dollars(attempt.sent_s))
 
-    def _may_have_been_noise(self, ignored: Take) -> bool:
+    def _may_have_been_noise(self, ignored: Attempt) -> bool:
         """Deepgram answers even silence, with an empty result."""
         return False
 
@@ -132,11 +132,11 @@ def _turns(words: Sequence[Word]) -> list[tuple[int | None, tuple[Word, ...]]]:
 def _utterance(
     played: _Played, words: Sequence[Word], speaker: str | None, *, final: bool
 ) -> Utterance:
-    take, speech = played.take, played.speech
+    attempt, speech = played.attempt, played.speech
     first_s = speech.start_s + played.from_s
-    last_s = first_s + take.sent_s if speech.end_s is None else max(first_s, speech.end_s)
+    last_s = first_s + attempt.sent_s if speech.end_s is None else max(first_s, speech.end_s)
     start_s, end_s = (
-        min(max(first_s, first_s + seconds - take.origin_s), last_s)
+        min(max(first_s, first_s + seconds - attempt.origin_s), last_s)
         for seconds in (words[0].start_s, words[-1].end_s)
     )
     # A stretch that has not ended is live, and its latest sound was spoken just now.

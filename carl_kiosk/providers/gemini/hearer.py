@@ -15,7 +15,7 @@ from carl_kiosk.core.languages import ENGLISH, standard
 from carl_kiosk.core.talk import Utterance
 from carl_kiosk.net.outage import Cause, Outage
 from carl_kiosk.providers.gemini.account import SERVICE, Account, Usage
-from carl_kiosk.providers.gemini.live.attempt import Take
+from carl_kiosk.providers.gemini.live.attempt import Attempt
 from carl_kiosk.providers.gemini.live.connection import Connection
 from carl_kiosk.providers.gemini.live.messages import FLUSH_SECONDS
 from carl_kiosk.providers.gemini.live.timing import Timing
@@ -39,7 +39,7 @@ class GeminiHearer(LiveHearer):
         super().__init__(partial(_Sitting, account, fallback, timing, hints))
 
 
-class _Sitting(Sitting[Connection, Take]):
+class _Sitting(Sitting[Connection, Attempt]):
     def __init__(
         self, account: Account, fallback: ModelFallback, timing: Timing, hints: list[str]
     ) -> None:
@@ -56,10 +56,10 @@ class _Sitting(Sitting[Connection, Take]):
     def _hear(self, speech: Speech) -> Generator[Utterance, None, None]:
         self._collect_late_words()
         self._account.meter.allow()
-        take = yield from self._persist(speech)
+        attempt = yield from self._persist(speech)
         late, self._late = replace(self._last, text=self._late), ""
         self._last = _utterance(speech, "")
-        for utterance in (late, _utterance(speech, take.transcript.text)):
+        for utterance in (late, _utterance(speech, attempt.transcript.text)):
             if utterance.text:
                 yield utterance
 
@@ -67,36 +67,36 @@ class _Sitting(Sitting[Connection, Take]):
         """Words that came since the last stretch are its own. So is any news of the connection."""
         if not self._connection:
             return
-        take = self._take_on(self._connection)
+        attempt = self._attempt_on(self._connection)
         try:
-            take.catch_up()
+            attempt.catch_up()
         except Closed:
             self._hang_up()
-        self._late += take.transcript.text
-        if self._connection and (self._connection.is_spent or take.is_open):
+        self._late += attempt.transcript.text
+        if self._connection and (self._connection.is_spent or attempt.is_open):
             self._hang_up()
 
     def _new_connection(self) -> Connection:
         return Connection(self._account, self._fallback.current(), self._hints, self._timing)
 
-    def _take_on(self, connection: Connection) -> Take:
-        return Take(connection, self._timing)
+    def _attempt_on(self, connection: Connection) -> Attempt:
+        return Attempt(connection, self._timing)
 
     def _play(
-        self, take: Take, speech: Speech, from_s: float = 0.0
+        self, attempt: Attempt, speech: Speech, from_s: float = 0.0
     ) -> Generator[Utterance, None, None]:
         try:
-            for text in take.play(speech, from_s):
+            for text in attempt.play(speech, from_s):
                 yield _utterance(speech, text, final=False)
         finally:
-            seconds = take.sent_s + (FLUSH_SECONDS if take.is_flushed else 0)
-            self._account.meter.add(Usage(take.connection.model, audio_seconds=seconds))
+            seconds = attempt.sent_s + (FLUSH_SECONDS if attempt.is_flushed else 0)
+            self._account.meter.add(Usage(attempt.connection.model, audio_seconds=seconds))
 
-    def _is_worth_replaying(self, unanswered: Take, speech: Speech) -> bool:
+    def _is_worth_replaying(self, unanswered: Attempt, speech: Speech) -> bool:
         if not unanswered.transcript.has_settled_words:
             return True
         # The end is tried alone, so that a closing laugh does not cost a whole replay.
-        with closing(self._play(self._new_take(), speech, unanswered.noticed_s)) as interims:
+        with closing(self._play(self._new_attempt(), speech, unanswered.noticed_s)) as interims:
             has_words = next(interims, None) is not None
         self._hang_up()
         return has_words

@@ -65,7 +65,7 @@ class GeminiModel:
     def stream(self, prompt: Prompt, cancelled: Event) -> Iterator[Piece]:
         tried = set()
         with suppress(Cancelled):
-            # The lineup is shared, and another thread may start it again from the top.
+            # The list of models is shared, and another thread may start it again from the top.
             while (model := self._fallback.current()) not in tried:
                 tried.add(model)
                 try:

@@ -1,1 +1,1 @@
-"""What the services that transcribe over a websocket have in common. Only `line` has a socket."""
+"""What the services that transcribe over a websocket have in common."""

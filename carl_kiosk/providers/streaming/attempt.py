@@ -16,11 +16,11 @@ News = TypeVar("News", covariant=True)
 
 #: A stretch begins with about this much sound already recorded, which goes at once.
 _HEAD_START_SECONDS = 0.6
-#: So much speech without a sign from the server ends the take.
+#: So much speech without a sign from the server ends the attempt.
 DEAF_SECONDS = 5.0
 
 
-class LiveTake(ABC, Generic[News]):
+class LiveAttempt(ABC, Generic[News]):
     """Paces the sound and notices a mute server. Each service adds its own messages."""
 
     def __init__(self, timing: LiveTiming) -> None:
@@ -42,7 +42,7 @@ class LiveTake(ABC, Generic[News]):
     @property
     @abstractmethod
     def has_words(self) -> bool:
-        """Whether any words would be lost with this take."""
+        """Whether any words would be lost with this attempt."""
 
     @property
     def is_quiet_excused(self) -> bool:

@@ -15,7 +15,7 @@ from typing import Any, Generic, Protocol, TypeVar
 from carl_kiosk.audio.speech import Speech
 from carl_kiosk.core.talk import Utterance
 from carl_kiosk.net.outage import Cause, Outage
-from carl_kiosk.providers.streaming.attempt import DEAF_SECONDS, LiveTake, voice_seconds
+from carl_kiosk.providers.streaming.attempt import DEAF_SECONDS, LiveAttempt, voice_seconds
 from carl_kiosk.providers.streaming.closes import Closed, Remedy
 
 log = logging.getLogger(__name__)
@@ -37,10 +37,10 @@ class _Connection(Protocol):
 
 
 Connection = TypeVar("Connection", bound=_Connection)
-Take = TypeVar("Take", bound=LiveTake[object])
+Attempt = TypeVar("Attempt", bound=LiveAttempt[object])
 
 
-class Sitting(ABC, Generic[Connection, Take]):
+class Sitting(ABC, Generic[Connection, Attempt]):
     """Keeps a connection while it works, and replays a stretch on another when it does not."""
 
     def __init__(self, service: str) -> None:
@@ -81,16 +81,16 @@ class Sitting(ABC, Generic[Connection, Take]):
         """One that is not open yet."""
 
     @abstractmethod
-    def _take_on(self, connection: Connection) -> Take: ...
+    def _attempt_on(self, connection: Connection) -> Attempt: ...
 
     @abstractmethod
-    def _play(self, take: Take, speech: Speech) -> Iterator[Utterance]:
+    def _play(self, attempt: Attempt, speech: Speech) -> Iterator[Utterance]:
         """Send what is still unsettled of the stretch. Raises Closed."""
 
-    def _is_worth_replaying(self, unanswered: Take, speech: Speech) -> bool:
+    def _is_worth_replaying(self, unanswered: Attempt, speech: Speech) -> bool:
         return True
 
-    def _may_have_been_noise(self, ignored: Take) -> bool:
+    def _may_have_been_noise(self, ignored: Attempt) -> bool:
         if ignored.sent_s > _COUGH_SECONDS:
             self._ignored_seconds += ignored.sent_s
         return self._ignored_seconds < DEAF_SECONDS
@@ -110,8 +110,8 @@ class Sitting(ABC, Generic[Connection, Take]):
         if self._wordless_stretches >= _WORDLESS_STRETCHES:
             raise Outage(self._service, Cause.NO_WORDS)
 
-    def _persist(self, speech: Speech) -> Generator[Utterance, None, Take]:
-        """Returns the take whose words count."""
+    def _persist(self, speech: Speech) -> Generator[Utterance, None, Attempt]:
+        """Returns the attempt whose words count."""
         reconnects = 0
         while True:
             try:
@@ -123,33 +123,33 @@ class Sitting(ABC, Generic[Connection, Take]):
                     raise self._outage(closed.cause) from None
                 self._hang_up()
 
-    def _transcribe(self, speech: Speech) -> Generator[Utterance, None, Take]:
-        take = first = self._new_take()
+    def _transcribe(self, speech: Speech) -> Generator[Utterance, None, Attempt]:
+        attempt = first = self._new_attempt()
         yield from self._play(first, speech)
         if not first.is_answered:
             # A socket that has gone deaf looks just like a cough. A fresh one tells them apart.
             log.info("%s did not answer; trying a fresh connection", self._service)
             self._hang_up()
             if self._is_worth_replaying(first, speech):
-                take = self._new_take()
-                yield from self._play(take, speech)
-        if take.was_heard_out or take.is_quiet_excused:
+                attempt = self._new_attempt()
+                yield from self._play(attempt, speech)
+        if attempt.was_heard_out or attempt.is_quiet_excused:
             self._note_answer()
-        elif first.has_words or take.has_words or not self._may_have_been_noise(take):
+        elif first.has_words or attempt.has_words or not self._may_have_been_noise(attempt):
             raise Outage(self._service, Cause.BUSY)
-        if take.is_open:
+        if attempt.is_open:
             # Its interim is kept, so its final must never come.
             self._hang_up()
-        return take
+        return attempt
 
-    def _new_take(self) -> Take:
+    def _new_attempt(self) -> Attempt:
         if not self._connection:
             self._connection = self._new_connection()
             # Only after the assignment, so that `end` in another thread cannot miss it.
             if self._ended.is_set():
                 raise Closed(Cause.NETWORK)
             self._connection.open()
-        return self._take_on(self._connection)
+        return self._attempt_on(self._connection)
 
     def _hang_up(self) -> None:
         connection, self._connection = self._connection, None

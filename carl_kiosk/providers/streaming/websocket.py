@@ -18,7 +18,7 @@ from carl_kiosk.providers.streaming.timing import LiveTiming
 
 log = logging.getLogger(__name__)
 
-_THREAD = "live-line"
+_THREAD = "websocket"
 _CLOSE_SECONDS = 1.0
 #: As long as a sitting can be set to last.
 _LONGEST_SECONDS = 24 * 3600.0
@@ -29,8 +29,8 @@ _KEY_START = 8
 
 
 @dataclass(frozen=True, slots=True)
-class Manners:
-    """What one service expects of a line, and how it explains itself."""
+class Dialect:
+    """What one service expects of a websocket, and how it explains itself."""
 
     service: str
     key_header: str
@@ -50,17 +50,17 @@ class _Direct(reconnect):
         return exc
 
 
-class Line:
+class Websocket:
     """Any thread may `close` it; the rest is for one thread, and raises Closed.
 
     A thread of its own opens, keeps and closes the socket, as a name look-up has no deadline and
     a closing handshake can take a while.
     """
 
-    def __init__(self, url: str, key: str, manners: Manners, timing: LiveTiming) -> None:
+    def __init__(self, url: str, key: str, dialect: Dialect, timing: LiveTiming) -> None:
         self._url = url
         self._key = key
-        self._manners = manners
+        self._dialect = dialect
         self._timing = timing
         self._socket: Future[ClientConnection] = Future()
         self._closing = threading.Event()
@@ -96,7 +96,7 @@ class Line:
 
     def complaint(self, reason: str) -> Closed:
         """For an error that the server sent as a message."""
-        return self._logged(self._manners.classify(reason, None), reason)
+        return self._logged(self._dialect.classify(reason, None), reason)
 
     def close(self) -> None:
         self._closing.set()
@@ -115,7 +115,7 @@ class Line:
         try:
             with _Direct(
                 self._url,
-                additional_headers={self._manners.key_header: self._manners.key_prefix + self._key},
+                additional_headers={self._dialect.key_header: self._dialect.key_prefix + self._key},
                 compression=None,
                 open_timeout=self._timing.connect_seconds,
                 # Pings keep a router's mapping alive, but Gemini's pongs can take half a minute.
@@ -127,7 +127,7 @@ class Line:
                 _limit_sends(socket, self._timing.send_seconds)
                 with suppress(InvalidStateError):
                     self._socket.set_result(socket)
-                # Whoever next uses the line hears of a close.
+                # Whoever next uses the websocket hears of a close.
                 with suppress(ConnectionClosed):
                     self._keep(socket)
         # A malformed proxy setting is a ValueError, and a SOCKS proxy an ImportError.
@@ -135,42 +135,42 @@ class Line:
             self._fail(self._explain(error))
 
     def _keep(self, socket: ClientConnection) -> None:
-        message, seconds = self._manners.keep_alive or (None, _LONGEST_SECONDS)
+        message, seconds = self._dialect.keep_alive or (None, _LONGEST_SECONDS)
         until = time.monotonic() + _LONGEST_SECONDS
         while not self._closing.wait(seconds) and message and time.monotonic() < until:
             socket.send(message)
-        if self._manners.farewell:
-            socket.send(self._manners.farewell)
+        if self._dialect.farewell:
+            socket.send(self._dialect.farewell)
 
     def _fail(self, closed: Closed) -> None:
         with suppress(InvalidStateError):
             self._socket.set_exception(closed)
 
     def _explain(self, error: Exception) -> Closed:
-        manners = self._manners
+        dialect = self._dialect
         if isinstance(error, InvalidStatus):
             response = error.response
-            given = response.headers.get_all(manners.reason_header or "")
+            given = response.headers.get_all(dialect.reason_header or "")
             reason = " ".join([*given, bytes(response.body).decode(errors="replace")])
-            return self._logged(manners.classify(reason, response.status_code), f"{error} {reason}")
+            return self._logged(dialect.classify(reason, response.status_code), f"{error} {reason}")
         if isinstance(error, ConnectionClosed) and error.rcvd:
-            return self._logged(manners.classify(error.rcvd.reason, None), str(error.rcvd))
+            return self._logged(dialect.classify(error.rcvd.reason, None), str(error.rcvd))
         if isinstance(error, ConnectionClosed):
             return self._logged(Closed(Cause.NETWORK, Remedy.RECONNECT), str(error))
         # The text of a proxy's error can hold its password.
         detail = str(error) if isinstance(error, OSError) else type(error).__name__
-        return self._logged(Closed(unreachable(manners.service, error).cause), detail)
+        return self._logged(Closed(unreachable(dialect.service, error).cause), detail)
 
     def _logged(self, closed: Closed, detail: str) -> Closed:
         detail = re.sub(re.escape(self._key[:_KEY_START]) + r"\S*", "[key]", detail)
         is_routine = closed.remedy is Remedy.RECONNECT and closed.cause is not Cause.REFUSED
         level = logging.INFO if is_routine else logging.WARNING
-        log.log(level, "%s closed: %r", self._manners.service, detail[:_LOGGED_CHARACTERS])
+        log.log(level, "%s closed: %r", self._dialect.service, detail[:_LOGGED_CHARACTERS])
         return closed
 
 
 def await_farewells() -> None:
-    """Before Carl exits, give the lines that were just closed a moment to say so."""
+    """Before Carl exits, give the websockets that were just closed a moment to say so."""
     deadline = time.monotonic() + _CLOSE_SECONDS
     for thread in threading.enumerate():
         if thread.name == _THREAD and thread.is_alive():

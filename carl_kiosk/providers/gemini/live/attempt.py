@@ -8,10 +8,10 @@ from carl_kiosk.providers.gemini.live import messages
 from carl_kiosk.providers.gemini.live.connection import Connection
 from carl_kiosk.providers.gemini.live.timing import Timing
 from carl_kiosk.providers.gemini.live.transcript import Transcript
-from carl_kiosk.providers.streaming.attempt import LiveTake
+from carl_kiosk.providers.streaming.attempt import LiveAttempt
 
 
-class Take(LiveTake[str]):
+class Attempt(LiveAttempt[str]):
     def __init__(self, connection: Connection, timing: Timing) -> None:
         super().__init__(timing)
         self.connection = connection

@@ -10,9 +10,9 @@ from carl_kiosk.providers.gemini.live.closes import classify
 from carl_kiosk.providers.gemini.live.messages import Report
 from carl_kiosk.providers.gemini.live.timing import Timing
 from carl_kiosk.providers.streaming.closes import Closed
-from carl_kiosk.providers.streaming.websocket import Line, Manners
+from carl_kiosk.providers.streaming.websocket import Dialect, Websocket
 
-_MANNERS = Manners(f"{SERVICE} Live", "x-goog-api-key", classify)
+_DIALECT = Dialect(f"{SERVICE} Live", "x-goog-api-key", classify)
 
 
 class Connection:
@@ -24,16 +24,16 @@ class Connection:
         self.model = model
         self._languages = languages
         self._timing = timing
-        self._line = Line(messages.url(account.base_url), account.key, _MANNERS, timing)
+        self._websocket = Websocket(messages.url(account.base_url), account.key, _DIALECT, timing)
         self._rotate_at = time.monotonic() + timing.rotate_seconds
 
     @property
     def is_spent(self) -> bool:
         """Whether the next stretch needs a new connection."""
-        return self._line.is_closed or time.monotonic() >= self._rotate_at
+        return self._websocket.is_closed or time.monotonic() >= self._rotate_at
 
     def open(self) -> None:
-        self._line.open()
+        self._websocket.open()
         self.send(messages.setup(self.model, self._languages))
         deadline = time.monotonic() + self._timing.setup_seconds
         while (report := self.receive(deadline)) and not report.is_ready:
@@ -42,11 +42,11 @@ class Connection:
             raise Closed(Cause.BUSY)
 
     def send(self, message: str) -> None:
-        self._line.send(message)
+        self._websocket.send(message)
 
     def receive(self, deadline: float) -> Report | None:
         """The next report, or None if there is none by then on the monotonic clock."""
-        if (frame := self._line.receive(deadline)) is None:
+        if (frame := self._websocket.receive(deadline)) is None:
             return None
         report = messages.parse(frame)
         if report.is_going_away:
@@ -54,4 +54,4 @@ class Connection:
         return report
 
     def close(self) -> None:
-        self._line.close()
+        self._websocket.close()
