@@ -272,6 +272,9 @@ def test_every_group_of_settings_opens_and_every_control_has_a_name(phone):
     settings.locator("details").evaluate_all(open_all)
     tree = phone.page.locator("body").aria_snapshot()
     assert 'switch "Captions"' in tree
+    assert 'option "A Wyoming speech server"' in tree
+    assert tree.count('textbox "The Wyoming speech server’s address"') == 1
+    assert re.search(r'radio "A debate.*rates every claim', tree)
     assert 'combobox "The second speaker’s microphone"' in tree
     assert not re.findall(r'"(?:Second device|Floor db|Allow|Threshold|Embeddings)"', tree)
     assert not re.findall(r'- (?:textbox|combobox|radio|switch|button|link|meter)\b(?! ").*', tree)
