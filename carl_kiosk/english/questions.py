@@ -53,6 +53,7 @@ _PLAINER: tuple[tuple[str, str | Callable[[re.Match[str]], str]], ...] = (
     (r"^who (?:was|is) (?:it|th[ea]t? (?:guy|bloke|man|woman|person|one)) (?:that|who) ", "who "),
     (r"^(wh\w+(?: \w+)?) (?:was|is) it that ", r"\1 "),
     (r"\bhas (.+) got$", r"does \1 have"),
+    (r"^(how many .+) has ((?:an? |the )?\w+)$", r"\1 does \2 have"),
     (r"\bhave (.+) got$", r"do \1 have"),
 )
 _TIMES = word_set("year date century decade month day")

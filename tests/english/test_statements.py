@@ -24,6 +24,7 @@ from carl_kiosk.english.statements import state
         ("Where does paella come from?", "Spain", "Paella comes from Spain."),
         ("What does a barometer measure?", "pressure", "A barometer measures pressure."),
         ("How many moons has Mars got?", "2", "Mars has two moons."),
+        ("How many sides has a hexagon?", "6", "A hexagon has six sides."),
         ("How many time zones does Peru have?", "one", "Peru has one time zone."),
         (
             "How many holes are there in a recorder?",

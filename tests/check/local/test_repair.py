@@ -34,6 +34,8 @@ TEXTS = {
     "Ada Lovelace": "Ada Lovelace (10 December 1815 – 27 November 1852) was an English "
     "mathematician. She won a prize for her notes.",
     "Lake Grevelingen": "Lake Grevelingen is a lake in the Netherlands.",
+    "Texas": "Texas is a state. The Texan Charter of Liberty was signed in 1836.",
+    "Chile": "Chile is a country. The Chilean Charter of Liberty was signed in 1810.",
     "Whippet": "The whippet is a breed of dog.",
     "Mycology": "Mycology is the branch of biology that studies fungi.",
 }
@@ -109,6 +111,7 @@ def test_a_false_claim_is_repaired(repairing, claim, banner):
         "Ada Lovelace played the guitar",
         "Ada Lovelace does not work in a bank",
         "A whippet is an animal",
+        "The Charter of Liberty was signed in 1786",
         "Lake Grevelingen is near Belgium",
         "Mycology studies fungi and their spores",
         "Mycology means mushroom talk",

@@ -88,12 +88,15 @@ class Inquiry:
         elif claim.may_have_changed:
             self._explain("It may have changed since the sources were written, so it stands.")
         elif not claim.is_negated:
-            found = list(_opposed(list(self._repairs()), list(support.values())))
+            found = list(_opposed(self._agreed(list(self._repairs())), list(support.values())))
         elif (denied := claim.affirmed()) and not support:
             found = [
                 each
                 for match, each in self._entailed(denied, holds=False)
-                if match.is_direct and _is_plain(match, each) and not each.is_near
+                if match.is_direct
+                and _is_plain(match, each)
+                and not each.is_near
+                and _is_verbatim(match)
             ]
         if not found:
             self._explain("No sentence says just that, and none puts it right.")
@@ -123,7 +126,14 @@ class Inquiry:
                 if match.is_direct and _is_plain(match, finding):
                     return
 
-    def _repairs(self) -> Iterator[Finding]:
+    def _agreed(self, repairs: Sequence[tuple[Swap, Finding]]) -> list[Finding]:
+        """Sentences that give different years are about different things of one name."""
+        if len({swap.filler.text for swap, _ in repairs if swap.said.sort is Sort.YEAR}) > 1:
+            self._explain("The sources give different years.")
+            return []
+        return [finding for _, finding in repairs]
+
+    def _repairs(self) -> Iterator[tuple[Swap, Finding]]:
         swaps = [
             swap
             for match in self._matches
@@ -148,9 +158,8 @@ class Inquiry:
                 self._explain(f"{tried}: it makes no sure sentence.")
             else:
                 self._explain(f"{tried}: entailed at {repaired.entails:.0%}.")
-                yield Finding(
-                    REPAIRED, False, text, line, self._signals(swap, swaps, repaired, original)
-                )
+                signals = self._signals(swap, swaps, repaired, original)
+                yield swap, Finding(REPAIRED, False, text, line, signals)
 
     def _signals(
         self, swap: Swap, swaps: Sequence[Swap], repaired: Inference, original: Inference
@@ -281,6 +290,12 @@ def _is_plain(match: Match, support: Finding) -> bool:
     is_close = match.spread <= CLOSE or (match.line.is_opening and match.is_on_subject)
     is_whole = match.lead_in <= CLOSE and not match.verb_is_missing
     return is_close and is_whole and _is_sure(support)
+
+
+def _is_verbatim(match: Match) -> bool:
+    """A word that is only like the claim's is too little to overturn a denial."""
+    written = forms_in(match.line.premise)
+    return all(term.figure or forms_in(term.text) & written for term in match.found)
 
 
 def _is_sure(support: Finding) -> bool:
