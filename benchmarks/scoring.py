@@ -23,8 +23,16 @@ class Case:
     start_s: float = 0.0
     end_s: float = 0.0
     tags: list[str] = field(default_factory=list)
+    #: Regular expressions that a faithful rewriting of its fact matches, and one that it does not.
+    needs: list[str] = field(default_factory=list)
+    lacks: str = ""
+    #: What came of it. `spotted` holds the events of that name.
     banners: list[str] = field(default_factory=list)
     heard: list[str] = field(default_factory=list)
+    spotted: list[dict[str, Any]] = field(default_factory=list)
+    #: Those that its last turn raised, and whether that turn got a banner.
+    spotted_last: list[dict[str, Any]] = field(default_factory=list)
+    has_reply: bool = False
 
     @property
     def result(self) -> Result:
@@ -46,7 +54,7 @@ class Case:
 
 
 def read_cases(path: Path) -> list[Case]:
-    known = {"id", "expect", "turns", "match", "tags", "start_s", "end_s"}
+    known = {"id", "expect", "turns", "match", "tags", "needs", "lacks", "start_s", "end_s"}
     records = map(json.loads, path.read_text(encoding="utf-8").splitlines())
     return [Case(**{name: record[name] for name in known & record.keys()}) for record in records]
 
@@ -64,8 +72,13 @@ def attribute(events: Iterable[dict[str, Any]], cases: Sequence[Case]) -> None:
                 case = cases[distances.index(min(distances))]
             by_utterance[event["utterance"]] = case
             case.heard.append(event["text"])
+            case.spotted_last, case.has_reply = [], False
+        elif event["event"] == "spotted":
+            by_utterance[event["utterance"]].spotted.append(event)
+            by_utterance[event["utterance"]].spotted_last.append(event)
         elif event["event"] == "banner":
             by_utterance[event["utterance"]].banners.append(event["text"])
+            by_utterance[event["utterance"]].has_reply = True
 
 
 def tally(cases: Sequence[Case]) -> dict[str, Any]:
