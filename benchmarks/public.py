@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from benchmarks.command import carl, peak_mb
-from benchmarks.samples import Row, read_rows, split, split_mealtimes
+from benchmarks.samples import Row, split, split_mealtimes
 from carl_kiosk.english.numbers import to_digits
 from carl_kiosk.knowledge.passage import name_key
 
@@ -53,17 +53,12 @@ def _questions(path: Path, show: bool) -> Row:
 
 
 def _mealtimes(path: Path, show: bool) -> Row:
-    turns = [turn for turn in read_rows(path) if turn["text"].strip()]
-    held_out = {turn["conversation"] for turn in split_mealtimes(path)[0]}
-    banners = _banners(turns, show)
-
-    def tally(places: list[int]) -> Row:
-        hours = sum(len(turns[at]["text"].split()) for at in places) / _WORDS_AN_HOUR
-        count = sum(len(banners.get(at, ())) for at in places)
-        return {"hours": round(hours, 1), "banners": count, "an_hour": round(count / hours, 2)}
-
-    unseen = [at for at, turn in enumerate(turns) if turn["conversation"] in held_out]
-    return {"all": tally(list(range(len(turns)))), "held_out": tally(unseen)}
+    turns = [turn for turn in split_mealtimes(path)[0] if turn["text"].strip()]
+    hours = sum(len(turn["text"].split()) for turn in turns) / _WORDS_AN_HOUR
+    events = _events(turns, show)
+    counts = {kind: sum(each["event"] == kind for each in events) for kind in ("spotted", "banner")}
+    rates = {f"{kind}_an_hour": round(count / hours, 2) for kind, count in counts.items()}
+    return {"hours": round(hours, 1)} | counts | rates
 
 
 def _apart(rows: Sequence[Row], field: str) -> list[Row]:
@@ -72,14 +67,20 @@ def _apart(rows: Sequence[Row], field: str) -> list[Row]:
 
 def _banners(turns: Sequence[Row], show: bool) -> dict[int, list[str]]:
     """The banners that `carl check` gives, by the place of the turn that caused them."""
-    transcript = "".join(f"{json.dumps(turn)}\n" for turn in turns)
     banners: dict[int, list[str]] = {}
-    for event in carl("check", "-", "--offline", stdin=transcript):
+    for event in _events(turns, show):
         if event["event"] == "banner":
-            banners.setdefault(at := event["utterance"] - 1, []).append(event["text"])
-            if show:
-                print(f"{turns[at]['text']} -> {event['text']}")
+            banners.setdefault(event["utterance"] - 1, []).append(event["text"])
     return banners
+
+
+def _events(turns: Sequence[Row], show: bool) -> list[Row]:
+    transcript = "".join(f"{json.dumps(turn)}\n" for turn in turns)
+    events = carl("check", "-", "--offline", stdin=transcript)
+    for event in events if show else ():
+        if event["event"] == "banner":
+            print(f"{turns[event['utterance'] - 1]['text']} -> {event['text']}")
+    return events
 
 
 if __name__ == "__main__":

@@ -9,7 +9,6 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from threading import Event
 
 import pytest
 from hypothesis import given, settings
@@ -19,7 +18,7 @@ from carl_kiosk.check.llm import gate
 from carl_kiosk.config.textfile import LONGEST_LINE
 from carl_kiosk.core.errors import Mistake
 from carl_kiosk.core.facts import Outcome, Talk
-from carl_kiosk.core.table.address import addressed
+from carl_kiosk.core.table.orders import Order, order_in
 from carl_kiosk.core.talk import Utterance
 from carl_kiosk.english.numbers import to_digits
 from carl_kiosk.hear.transcript import turns
@@ -27,9 +26,10 @@ from carl_kiosk.modes.assist import reply as assist
 from carl_kiosk.modes.assist.cards import CARD_CHARS
 from carl_kiosk.modes.debate.reply import LONGEST_REPLY, read_reply
 from carl_kiosk.net import sse
+from carl_kiosk.spot.address import address_in
 from carl_kiosk.spot.llm import notes
 from carl_kiosk.spot.llm.spots import debaters_spots, spots
-from carl_kiosk.spot.local import LocalSpotter
+from carl_kiosk.spot.local.faithful import grounded
 
 MARKS = " | |\n|.|,|?|!|:|-|'|\"|(|)|[|]|*|_|1|0|é|İ|ſ|ß|²|٣|火|\u2028|\x00"
 MARKDOWN = "**|`|```|# |> |- |---|<think>|</think>|[1]|(http|Source:|Mars has two moons. "
@@ -105,15 +105,14 @@ def assist_reply(text):
 
 
 def request_to_carl(text):
-    if request := addressed(text, "Carl"):
-        assert len(request.words) <= len(text)
+    if address := address_in(text, "Carl"):
+        assert len(address.words) <= len(text)
+    assert isinstance(order_in(text, "Carl", is_for_carl=True), Order)
 
 
-def local_spotter(text):
-    new = tuple(map(Utterance, text.split("\n", 3)))
-    for spot in LocalSpotter().spot(Talk(new), Event()):
-        assert spot.question.endswith("?")
-        assert spot.utterance in new
+def rewrite_of_talk(text):
+    kept = grounded(text[:400], [text], text[:2000], is_question=False)
+    assert kept is None or bool(kept) == bool(text)
 
 
 def is_whole(text):
@@ -166,7 +165,7 @@ PARSERS = [
         "Carl|Carl, |Karl |hey |um |so |my |Anna, |and |what |is |that |true|forget |again|thanks ",
     ),
     Parser(
-        local_spotter,
+        rewrite_of_talk,
         "what |how many |who |is |was |isn't it|the |capital |of |Mars |Peru |has |moons |it |he "
         f"|I think |no, |sorry |my |said |than |bigger |or |'s |times |miles |um |{NUMBERS}",
     ),

@@ -66,7 +66,7 @@ def _batch(
         closing(billing.BillingWatch(settings, inbox.spawn)),
         closing(Engines(settings, tell, inbox.post)) as engines,
         closing(
-            Workers(engines.spotter(live=False), engines.checker(live=False), inbox)
+            Workers(engines.gate(), engines.spotter(live=False), engines.checker(live=False), inbox)
         ) as workers,
     ):
         vetoes = read_vetoes(settings.state_dir)

@@ -16,6 +16,7 @@ from carl_kiosk.providers.failover import Standby
 from carl_kiosk.providers.local.engines import LocalEngines
 from carl_kiosk.providers.registry import served_stages
 from carl_kiosk.spot import Spotter
+from carl_kiosk.spot.gate import Gate
 
 if TYPE_CHECKING:
     from carl_kiosk.modes.debate.agent_pool import AgentPool
@@ -35,6 +36,9 @@ class Engines:
 
     def hearer(self) -> Hearer:
         return self._builder.hearer()
+
+    def gate(self) -> Gate:
+        return self._builder.gate()
 
     def spotter(self, *, live: bool) -> Spotter:
         return self._mode.engines().spotter(self._builder, live=live)

@@ -223,6 +223,6 @@ def _start_workers(
         inbox.post(Faulted("billing", str(fault), Impact.WORKED_AROUND, _NOTICE_SECONDS))
     patient = mode_of(settings).is_patient
     return [
-        Workers(engines.spotter(live=True), engines.checker(), inbox),
+        Workers(engines.gate(), engines.spotter(live=True), engines.checker(), inbox),
         Listener(speakers, devices.cutter(settings), engines.hearer(), inbox, patient=patient),
     ]

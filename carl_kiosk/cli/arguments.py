@@ -28,6 +28,10 @@ def parser() -> argparse.ArgumentParser:
     flowing.add_argument("--mode", help=f"how Carl behaves ({modes})")
     flowing.add_argument("--persona", metavar="NAME", help="whose documents to use")
 
+    explaining = _Parser(add_help=False, parents=[flowing])
+    purpose = "say why Carl spoke or kept quiet"
+    explaining.add_argument("--explain", action="store_true", help=purpose)
+
     shown = _Parser(add_help=False, parents=[flowing])
     screen = shown.add_mutually_exclusive_group()
     screen.add_argument("--windowed", action="store_true", help="a window, not the whole screen")
@@ -45,10 +49,9 @@ def parser() -> argparse.ArgumentParser:
     run.add_argument("--input", action="append", default=[], metavar="NAME_OR_FILE", help=purpose)
     run.add_argument("--listen", action="store_true", help="start without the button")
     command("demo", "run on a short recorded dinner", shown)
-    check = command("check", "go through a recording or a transcript", flowing)
+    check = command("check", "go through a recording or a transcript", explaining)
     check.add_argument("file", metavar="FILE", help="- reads a transcript from standard input")
-    ask = command("ask", "check one question or claim", flowing)
-    ask.add_argument("--explain", action="store_true", help="say why Carl spoke or kept quiet")
+    ask = command("ask", "check one question or claim", explaining)
     ask.add_argument("text", nargs="+", metavar="TEXT")
     purpose = "give Carl an encyclopedia, or your own documents"
     _knowledge(commands.add_parser("knowledge", help=purpose, description=purpose), configured)

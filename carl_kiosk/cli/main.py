@@ -111,10 +111,14 @@ def _reload(settle: Callable[[], Settings], screens: Screens) -> Settings:
     return settings
 
 
+def _explained(args: Namespace) -> Output:
+    return explaining(_output(args), json=args.json) if args.explain else _output(args)
+
+
 def _check(args: Namespace, settings: Settings) -> int:
     from carl_kiosk.app import batch
 
-    return 0 if batch.check(settings, args.file, _output(args), tell) else 1
+    return 0 if batch.check(settings, args.file, _explained(args), tell) else 1
 
 
 def _ask(args: Namespace, settings: Settings) -> int:
@@ -126,7 +130,7 @@ def _ask(args: Namespace, settings: Settings) -> int:
         raise Mistake("Give a question or a claim to check.")
     if len(text) > _LONGEST_QUESTION:
         raise Mistake(f"The text is longer than {_LONGEST_QUESTION:,} characters.")
-    output = explaining(_output(args), json=args.json) if args.explain else _output(args)
+    output = _explained(args)
     reports: list[Command] = []
 
     def watched(command: Command, latency_s: float | None) -> None:

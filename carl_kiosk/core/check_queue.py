@@ -1,4 +1,4 @@
-"""The checking desk: it takes spots through the ledger and their verdicts onto the stage."""
+"""Taking spots through the ledger to their checks, and the verdicts onto the screen."""
 
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator

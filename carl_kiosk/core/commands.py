@@ -46,6 +46,13 @@ class Welcomed:
 
 
 @dataclass(frozen=True, slots=True)
+class RunGate:
+    request: int
+    #: With one new utterance.
+    talk: Talk
+
+
+@dataclass(frozen=True, slots=True)
 class RunSpotter:
     request: int
     talk: Talk
@@ -114,6 +121,7 @@ Command = (
     | Invite
     | Erase
     | Welcomed
+    | RunGate
     | RunSpotter
     | RunCheck
     | CancelCheck

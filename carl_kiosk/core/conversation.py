@@ -20,6 +20,8 @@ class Conversation:
         """Past so many `unspotted` utterances, the oldest is let go."""
         self._counters = counters
         self._earlier: deque[Utterance] = deque(maxlen=_CONTEXT_UTTERANCES)
+        #: For the gate alone, since a spotter may be a service.
+        self._withheld: deque[Utterance] = deque(maxlen=_CONTEXT_UTTERANCES)
         self._unspotted: deque[Utterance] = deque(maxlen=unspotted)
         self._requests_made = 0
         self._request_out: int | None = None
@@ -36,14 +38,18 @@ class Conversation:
     def numbered(self, utterance: Utterance) -> Utterance:
         return replace(utterance, number=next(self._counters.utterances))
 
-    def add(self, utterance: Utterance, *, to_spot: bool) -> None:
-        """One that is not to be spotted is still context for those that are."""
-        (self._unspotted if to_spot else self._earlier).append(utterance)
+    def add(self, utterance: Utterance) -> None:
+        self._unspotted.append(utterance)
+
+    def add_context(self, utterance: Utterance, *, may_send: bool) -> None:
+        """One that is not to be spotted still bears on those that are."""
+        (self._earlier if may_send else self._withheld).append(utterance)
 
     def so_far(self, facts: tuple[Fact, ...]) -> Talk:
         """All the recent talk as context, whether or not the spotter has seen it."""
-        said = sorted((*self._earlier, *self._unspotted), key=lambda each: each.number)
-        return Talk((), tuple(said), facts)
+        said = [*self._earlier, *self._withheld, *self._unspotted]
+        said.sort(key=lambda each: each.number)
+        return Talk((), tuple(said[-_CONTEXT_UTTERANCES:]), facts)
 
     def request(self, facts: tuple[Fact, ...]) -> RunSpotter | None:
         if self._request_out is not None or not self._unspotted:
@@ -66,9 +72,10 @@ class Conversation:
     def forget_context(self) -> None:
         """Forget what has been dealt with, and keep what is still to be spotted."""
         self._earlier.clear()
+        self._withheld.clear()
 
     def clear(self) -> None:
         """Forget what was said. The numbering goes on."""
-        self._earlier.clear()
+        self.forget_context()
         self._unspotted.clear()
         self._request_out = None

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from carl_kiosk.core.facts import Spot, Verdict
+from carl_kiosk.core.judgement import Judgement
 from carl_kiosk.core.scene import Invitation, Leaving
 from carl_kiosk.core.talk import Utterance
 from carl_kiosk.core.vetoes import Vetoes
@@ -131,6 +132,12 @@ class InputEnded:
 
 
 @dataclass(frozen=True, slots=True)
+class Judged:
+    request: int
+    judgement: Judgement
+
+
+@dataclass(frozen=True, slots=True)
 class Spotted:
     request: int
     spots: tuple[Spot, ...]
@@ -210,6 +217,7 @@ Event = (
     | Level
     | Heard
     | InputEnded
+    | Judged
     | Spotted
     | Drafted
     | Checked

@@ -1,7 +1,7 @@
 """A fact's life: spotted in the talk, numbered by the ledger, checked, and perhaps shown."""
 
-from dataclasses import dataclass, field
-from enum import StrEnum
+from dataclasses import dataclass, field, replace
+from enum import Enum, StrEnum, auto
 from typing import Self
 
 from carl_kiosk.core.claims import Claim
@@ -26,19 +26,19 @@ class Spot:
     amends: int | None = None
     #: Whether Carl was asked if this very claim is true, so that a yes cannot be mistaken.
     asks_if_true: bool = False
+    #: Whether nobody asked: the answer stands alone, and the question only repeats it.
+    is_claim: bool = False
 
     @classmethod
     def claim(cls, sentence: str, utterance: Utterance, amends: int | None = None) -> Self:
         """A statement that nobody asked for, such as "Sydney is the capital of Australia"."""
         statement = sentence.strip().rstrip(".!?")
-        return cls(f"Is this true: {statement}?", f"{statement}.", utterance, amends)
+        return cls(f"Is this true: {statement}?", f"{statement}.", utterance, amends, is_claim=True)
 
     @property
     def wording(self) -> str:
         """A question, a claim, or a question with its reply."""
-        if self.answer and self.claim(self.answer, self.utterance).question == self.question:
-            return self.answer
-        return f"{self.question} {self.answer or ''}".strip()
+        return _wording(self)
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,12 +58,22 @@ class Fact:
     claim: Claim | None = None
     #: In assist mode, the talk up to and including its utterance.
     context: tuple[Turn, ...] = field(default=(), repr=False)
-    #: As its spot has it.
+    #: These two are as its spot has them.
     asks_if_true: bool = False
+    is_claim: bool = False
+
+    @classmethod
+    def of(cls, number: int, spot: Spot) -> Self:
+        fact = cls(number, spot.question, spot.answer, spot.utterance)
+        return replace(fact, asks_if_true=spot.asks_if_true, is_claim=spot.is_claim)
 
     @property
     def wording(self) -> str:
-        return Spot(self.question, self.answer, self.utterance).wording
+        return _wording(self)
+
+
+def _wording(said: Spot | Fact) -> str:
+    return f"{'' if said.is_claim else said.question} {said.answer or ''}".strip()
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,6 +82,15 @@ class Check:
 
     id: int
     fact: Fact
+
+
+class Call(Enum):
+    """Whether Carl's name was said alone just before, so that what follows is for Carl."""
+
+    NONE = auto()
+    #: It was said flatly, and may have been somebody's.
+    DOUBTFUL = auto()
+    SURE = auto()
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,6 +103,7 @@ class Talk:
     earlier: tuple[Utterance, ...] = ()
     #: The latest facts, settled or not, oldest first.
     facts: tuple[Fact, ...] = ()
+    call: Call = Call.NONE
 
 
 class Outcome(StrEnum):

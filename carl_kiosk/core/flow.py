@@ -20,6 +20,7 @@ from carl_kiosk.core.commands import (
 from carl_kiosk.core.conversation import Conversation
 from carl_kiosk.core.counters import Counters
 from carl_kiosk.core.forgetting import RECENT_SECONDS, Promise, Promises
+from carl_kiosk.core.gate_queue import GateQueue
 from carl_kiosk.core.gestures import Gesture, Gestures
 from carl_kiosk.core.guide import Guide
 from carl_kiosk.core.notices import Notices
@@ -63,6 +64,7 @@ class Flow:
         counters = counters or Counters()
         self._conversation = Conversation(counters, policy.limits.unspotted)
         self._checks = CheckQueue(policy, counters, vetoes)
+        self._unjudged = GateQueue()
         self._recaps = Recaps()
         self._has_history = has_history
         self._promises = Promises(counters.erasures)
@@ -78,8 +80,8 @@ class Flow:
     @property
     def is_settled(self) -> bool:
         """Whether everything heard has been spotted, and every fact has its verdict."""
-        is_erasing = self._promises.placeholder is not None
-        return self._conversation.is_spotted and self._checks.ledger.is_settled and not is_erasing
+        is_read = self._unjudged.is_empty and self._conversation.is_spotted
+        return is_read and self._checks.ledger.is_settled and self._promises.placeholder is None
 
     @property
     def is_on(self) -> bool:
@@ -123,7 +125,13 @@ class Flow:
 
     def _clear(self) -> list[Command]:
         """Drop the talk, the facts and the banners."""
-        for memory in (self._conversation, self._policy, self._guide, self._captions):
+        for memory in (
+            self._unjudged,
+            self._conversation,
+            self._policy,
+            self._guide,
+            self._captions,
+        ):
             if memory:
                 memory.clear()
         return list(self._checks.clear())
@@ -147,6 +155,9 @@ class Flow:
             yield from self._fault(_VETOES_LOST, now)
         if (yield from self._checks.advance(now)):
             yield from self._fault(_TOO_SLOW, now)
+        if self._unjudged.is_due:
+            context = self._conversation.so_far(self._checks.ledger.facts)
+            yield self._unjudged.request(replace(context, call=self._policy.call(now)))
         if request := self._conversation.request(self._checks.ledger.facts):
             yield request
 
@@ -190,6 +201,9 @@ class Flow:
                 self._level = steps
             case events.Heard(utterance):
                 yield from self._hear(utterance, now)
+            case events.Judged(request, judgement):
+                if judged := self._unjudged.accept(request, judgement):
+                    yield from self._route(judged, now)
             case events.Spotted(request, spots) if self._conversation.accept(request):
                 yield from self._checks.note(spots, now)
             case events.Drafted(check, text):
@@ -256,23 +270,24 @@ class Flow:
                 return
             yield from self._guide.hear(utterance, now)
         self._switch.wake(now)
-        yield from self._route(self._conversation.numbered(utterance), now)
+        self._unjudged.add(self._conversation.numbered(utterance))
 
     def _route(self, utterance: Utterance, now: float) -> Iterator[Command]:
-        talk = self._conversation.so_far(self._checks.ledger.facts)
-        route = self._policy.route(utterance, talk, now)
+        route = self._policy.route(utterance, now)
         is_private = isinstance(route, Forgetting) or (
             isinstance(route, ToScreen) and route.is_private
         )
+        if self._unjudged.is_called_off(utterance) and not is_private:
+            return
         may_keep = not is_private and self._policy.keeps(utterance)
         yield ReportHeard(utterance, may_keep, is_private)
         match route:
             case ToSpotter():
                 if self._conversation.is_full:
                     yield from self._fault(_TOO_SLOW, now)
-                self._conversation.add(route.utterance, to_spot=True)
+                self._conversation.add(route.utterance)
             case ToCheck(spot):
-                self._conversation.add(spot.utterance, to_spot=False)
+                self._conversation.add_context(spot.utterance, may_send=may_keep)
                 yield from self._checks.note([spot], now)
             case ToScreen(banner, pause):
                 yield from self._pause(now) if pause else ()
@@ -281,7 +296,7 @@ class Flow:
             case Forgetting():
                 yield from self._forget(route, utterance, now)
             case None:
-                self._conversation.add(utterance, to_spot=False)
+                self._conversation.add_context(utterance, may_send=may_keep)
 
     def _pause(self, now: float) -> Iterator[Command]:
         self._switch.turn(False, now)

@@ -137,8 +137,7 @@ class Ledger:
 
 
 def _fact(number: int, spot: Spot, doubtful: bool, audience: Audience) -> Fact:
-    fact = Fact(number, spot.question, spot.answer, spot.utterance, doubtful)
-    return replace(fact, audience=audience, asks_if_true=spot.asks_if_true)
+    return replace(Fact.of(number, spot), doubtful=doubtful, audience=audience)
 
 
 def _changes(spot: Spot, fact: Fact) -> bool:

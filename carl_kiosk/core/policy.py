@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from carl_kiosk.core.commands import Command
-from carl_kiosk.core.facts import Fact, Outcome, Spot, Talk, Verdict
+from carl_kiosk.core.facts import Call, Fact, Outcome, Spot, Verdict
 from carl_kiosk.core.quoting import quotation
 from carl_kiosk.core.scene import Banner, BannerKind, Scene
 from carl_kiosk.core.talk import Utterance
@@ -99,8 +99,12 @@ class Policy:
     def hear(self, utterance: Utterance, now: float) -> None:
         """Told of all that is overheard, interim words too."""
 
-    def route(self, utterance: Utterance, talk: Talk, now: float) -> Route:
-        """Where a final utterance goes. `talk` is what came before it."""
+    def call(self, now: float) -> Call:
+        """Whether the next utterance is for Carl, though it may not say so."""
+        return Call.NONE
+
+    def route(self, utterance: Utterance, now: float) -> Route:
+        """Where a final utterance goes, once the gate has judged it."""
         return ToSpotter(utterance) if any(c.isalnum() for c in utterance.text) else None
 
     def admits(self, spot: Spot) -> bool:

@@ -59,7 +59,7 @@ class Rated:
 
 @dataclass(frozen=True, slots=True)
 class Banner:
-    #: The id of the check that made it, given by the desk. It stays while the text streams in.
+    #: The id of the check that made it. It stays while the text streams in.
     check: int
     kind: BannerKind
     text: str

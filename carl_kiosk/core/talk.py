@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from enum import IntEnum, auto
 
+from carl_kiosk.core.judgement import Judgement
+
 
 class Audience(IntEnum):
     """Whom the words are for, and so how much of a response they are owed."""
@@ -38,6 +40,8 @@ class Utterance:
     audience: Audience = Audience.TABLE
     #: By which whoever typed it can know the response.
     ticket: str | None = None
+    #: The gate's, once the flow has had it.
+    judgement: Judgement = Judgement()  # noqa: RUF009 - it is frozen
     #: Counted from 1 by the flow, when it takes the utterance in.
     number: int = 0
 

@@ -13,6 +13,11 @@ def lemmas(word: str) -> frozenset[str]:
     return frozenset([word, *(found or [word.removesuffix("s")])])
 
 
+@talk_cache(20_000)
+def is_in_dictionary(word: str) -> bool:
+    return bool(lemminflect.getAllLemmas(word))
+
+
 def can_be(word: str, *tags: str) -> bool:
     """Whether the word can have one of these Penn Treebank tags, such as "VBD" or "NNS"."""
     if not word.islower():

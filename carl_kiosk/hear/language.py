@@ -9,9 +9,8 @@ from typing import Any
 from carl_kiosk.audio.speech import Speech
 from carl_kiosk.core.languages import CODES, ENGLISH, standard
 from carl_kiosk.core.talk import Utterance
+from carl_kiosk.english.words import is_english
 from carl_kiosk.hear import Hearer
-from carl_kiosk.spot.local.lexicon import lexicon
-from carl_kiosk.spot.local.words import is_unknown
 
 #: Common in English and in no other language, unlike "is", "was", "in" and "a".
 _ENGLISH_WORD = re.compile(
@@ -29,7 +28,6 @@ _LISTED_ODDS = 3
 _UNLISTED_ODDS = 10
 _TELLING_CHARACTERS = 400
 _SMALL_LETTERS = 3
-_RARE_COUNT = 12
 _LAST_LATIN = "\u024f"
 
 
@@ -77,13 +75,11 @@ def _is_plainly_english(nameless: str) -> bool:
     if len(_ENGLISH_WORD.findall(nameless)) * _ONE_IN >= len(words):
         return True
     # The first word may be a name too, so only its alphabet counts.
-    return words[0][0] <= _LAST_LATIN and not any(map(_is_strange, words[1:]))
-
-
-def _is_strange(word: str) -> bool:
-    # The lexicon has met the small words of other languages, such as "es" and "ist", but seldom.
-    is_rare = lexicon().counts.get(word.lower(), 0) < _RARE_COUNT
-    return is_unknown(word) or (is_rare and 1 < len(word) <= _SMALL_LETTERS)
+    unknown = [word for word in words[1:] if not is_english(word)]
+    # Other languages show in their small words. A long one may be a name, typed in lower case.
+    may_be_names = all(word.isascii() and len(word) > _SMALL_LETTERS for word in unknown)
+    has_english = not unknown or any(map(is_english, words))
+    return words[0][0] <= _LAST_LATIN and may_be_names and has_english
 
 
 @cache

@@ -141,7 +141,7 @@ def _download(model: Model, folder: Path) -> Path:
 def _find(model: Model, source: Path) -> Path:
     """The owner's files are not held to the pins: they may be another revision, or fine-tuned."""
     names = [file.name for file in model.files]
-    for folder in (source / model.repo, source / model.name):
+    for folder in (source / model.repo, source / Path(model.repo).name):
         if all((folder / name).is_file() for name in names):
             return folder
     raise Mistake(f"{source / model.repo} must hold {', '.join(names)}.")
@@ -149,9 +149,10 @@ def _find(model: Model, source: Path) -> Path:
 
 def _convert(model: Model, originals: Path, draft: Path, lock: int) -> None:
     """Convert in a child, so that the memory goes back. Raises ValueError for unusable files."""
+    paths = filter(None, (originals, draft, model.adapter_path))
     try:
         child = subprocess.run(
-            [sys.executable, "-m", "carl_kiosk.models.convert", model.kind, originals, draft],
+            [sys.executable, "-m", "carl_kiosk.models.convert", model.kind, *paths],
             stdin=subprocess.DEVNULL,
             capture_output=True,
             text=True,

@@ -8,8 +8,10 @@ with `wc -c` and `sha256sum`:
 """
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Literal
 
+from carl_kiosk.config.paths import ASSETS
 from carl_kiosk.core.errors import Mistake
 
 
@@ -28,11 +30,18 @@ class Model:
     revision: str
     #: Those that conversion reads.
     files: tuple[File, ...]
-    kind: Literal["whisper", "bert", "onnx"]
+    kind: Literal["whisper", "bert", "onnx", "gate", "t5"]
+    #: Carl's own weights in `assets/adapters/`, which conversion merges in.
+    adapter: str | None = None
 
     @property
     def name(self) -> str:
-        return self.repo.rpartition("/")[2]
+        base = self.repo.rpartition("/")[2]
+        return f"{self.adapter}-{base}" if self.adapter else base
+
+    @property
+    def adapter_path(self) -> Path | None:
+        return ASSETS / "adapters" / f"{self.adapter}.npz" if self.adapter else None
 
 
 _WHISPERS = {
@@ -195,6 +204,48 @@ EMBEDDER = Model(
     ),
     "onnx",
 )
+GATE = Model(
+    "sentence-transformers/all-MiniLM-L6-v2",
+    "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
+    (
+        File(
+            "config.json", 612, "953f9c0d463486b10a6871cc2fd59f223b2c70184f49815e7efbcab5d8908b41"
+        ),
+        File(
+            "tokenizer.json",
+            466_247,
+            "be50c3628f2bf5bb5e3a7f17b1f74611b2561a3a27eeab05e5aa30f411572037",
+        ),
+        File(
+            "model.safetensors",
+            90_868_376,
+            "53aa51172d142c89d9012cce15ae4d6cc0ca6895895114379cacb4fab128d9db",
+        ),
+    ),
+    "gate",
+    adapter="gate",
+)
+REWRITER = Model(
+    "google/flan-t5-small",
+    "0fc9ddf78a1e988dac52e2dac162b0ede4fd74ab",
+    (
+        File(
+            "config.json", 1_401, "439aa0fecf5a5546a1def68b1fc45e538e2c94528ce805378daf091e2bf6e4de"
+        ),
+        File(
+            "tokenizer.json",
+            2_424_064,
+            "fe2ebbbbde2985be723e0ce18217853e4020c5e9d35bd07be2c27ab9d3ead57a",
+        ),
+        File(
+            "model.safetensors",
+            307_867_048,
+            "495fa51e204676f1a857a9fc13c4c89f3f5ba9f480b898cebca02add25e6d749",
+        ),
+    ),
+    "t5",
+    adapter="rewriter",
+)
 
 
 def whisper(size: str) -> Model:
@@ -205,4 +256,4 @@ def whisper(size: str) -> Model:
 
 def every_model() -> list[Model]:
     """Under any settings. Set-up removes all others from the cache."""
-    return [*_WHISPERS.values(), RERANKER, READER, ENTAILER, EMBEDDER]
+    return [*_WHISPERS.values(), GATE, REWRITER, RERANKER, READER, ENTAILER, EMBEDDER]

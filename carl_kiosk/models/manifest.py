@@ -14,7 +14,7 @@ _NAME = "manifest.json"
 
 class Condition(Enum):
     WHOLE = auto()
-    #: Never built, or built by another converter or from another revision.
+    #: Never built, or built by another converter or from another revision or adapter.
     MISSING = auto()
     DAMAGED = auto()
 
@@ -25,6 +25,7 @@ def write(model: Model, home: Path) -> None:
         "version": _VERSION,
         "repo": model.repo,
         "revision": model.revision,
+        "adapter": _adapter(model),
         "sizes": {file.name: file.stat().st_size for file in files},
         "checksums": {file.name: checksum(file) for file in files},
     }
@@ -35,7 +36,7 @@ def is_ours(home: Path) -> bool:
     """Whether Carl built this folder, in any version."""
     try:
         manifest = json.loads((home / _NAME).read_bytes())
-        return "sizes" in manifest and str(manifest["repo"]).endswith(f"/{home.name}")
+        return "sizes" in manifest and home.name.endswith(Path(manifest["repo"]).name)
     except (OSError, ValueError, LookupError, TypeError):
         return False
 
@@ -48,7 +49,9 @@ def condition(model: Model, home: Path, *, thorough: bool) -> Condition:
         manifest = json.loads((home / _NAME).read_bytes())
         # Carl 0.1.0 recorded no revision, and what it built is kept.
         origin = manifest["version"], manifest["repo"], manifest.get("revision", model.revision)
-        if origin != (_VERSION, model.repo, model.revision):
+        if origin != (_VERSION, model.repo, model.revision) or manifest.get("adapter") != _adapter(
+            model
+        ):
             return Condition.MISSING
         sizes = {name: (home / name).stat().st_size for name in manifest["sizes"]}
         checksums = manifest["checksums"] if thorough else {}
@@ -58,3 +61,7 @@ def condition(model: Model, home: Path, *, thorough: bool) -> Condition:
     except (OSError, ValueError, LookupError, TypeError, AttributeError):
         whole = False
     return Condition.WHOLE if whole else Condition.DAMAGED
+
+
+def _adapter(model: Model) -> str | None:
+    return checksum(model.adapter_path) if model.adapter_path else None

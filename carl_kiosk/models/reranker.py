@@ -24,6 +24,10 @@ class Reranker:
             with np.load(path / "classifier.npz") as classifier:
                 self._weight, self._bias = classifier["weight"][0], classifier["bias"][0]
 
+    def knows(self, word: str) -> bool:
+        """Whether the word, or the name, is common enough to be a token of its own."""
+        return self._tokenizer.token_to_id(word.lower()) is not None
+
     def scores(self, query: str, passages: Sequence[str]) -> list[float]:
         """A logit for each passage, from about -11 (unrelated) to 11. Long text is cut short."""
         query = clip(query, _MAX_TOKENS)

@@ -6,15 +6,15 @@ and memory that an all-cloud Carl need not spend.
 
 import threading
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, TypeVar
 
 from carl_kiosk.check import Checker
 from carl_kiosk.config.prompts import Prompts
 from carl_kiosk.config.schema import STAGES
 from carl_kiosk.config.settings import Settings
-from carl_kiosk.core.errors import Mistake
-from carl_kiosk.core.events import Event, Sending
+from carl_kiosk.core.errors import Fault, Mistake
+from carl_kiosk.core.events import Event, Faulted, Impact, Sending
 from carl_kiosk.core.scene import Leaving
 from carl_kiosk.hear import Hearer
 from carl_kiosk.hear.speakers import ChannelHearer, CreditingHearer
@@ -34,12 +34,16 @@ from carl_kiosk.providers.gemini.settings import daily_cap
 from carl_kiosk.providers.local.engines import LocalEngines
 from carl_kiosk.providers.provider import Provider, Resources
 from carl_kiosk.providers.registry import provider_for
-from carl_kiosk.spot import Spotter
+from carl_kiosk.spot import Rewriter, Spotter
+from carl_kiosk.spot.gate import Gate
 
 T = TypeVar("T")
 
 #: How long work waits for an engine that was named outright, and so has no stand-in.
 _PATIENCE_SECONDS = {"hear": 20.0, "spot": 5.0, "check": 5.0}
+#: All later talk waits behind a request that waits for the rewriter to load.
+_REWRITER_SECONDS = 3.0
+_BY_RULES = "Tact and orders rest on a few rules alone."
 
 
 class EngineBuilder:
@@ -67,6 +71,22 @@ class EngineBuilder:
             return CreditingHearer(self.local.hearer())
         service = ChannelHearer(self.service_hearer)
         return CreditingHearer(FailoverHearer(self.failover("hear", service, self.local.hearer)))
+
+    def gate(self) -> Gate:
+        """With a service to do the checking, Carl can start without the gate's model."""
+        from carl_kiosk.english.words import is_english
+
+        # The dictionary is slow to load, and the first utterance must not wait for it.
+        is_english("ready")
+        try:
+            model = self.local.gate()
+        except (Fault, Mistake) as failure:
+            if self.provider("check").is_on_device:
+                raise
+            self.post(Faulted("gate", f"{failure} {_BY_RULES}", Impact.WORKED_AROUND))
+            model = None
+        rewriter = Standby(self.local.rewriter, _REWRITER_SECONDS)
+        return Gate(self.settings.carl.name, model, partial(_if_able, rewriter))
 
     def spotter(
         self, local: Callable[[], Spotter], service: Callable[[], Spotter], limit: TimeLimit
@@ -168,3 +188,11 @@ class EngineBuilder:
         if build is None:
             raise Mistake(f"Carl has no engine called {self.provider(stage).name} to {stage} with.")
         return build
+
+
+def _if_able(rewriter: Callable[[], Rewriter]) -> Rewriter | None:
+    """Without it, a request is checked in its speaker's own words."""
+    try:
+        return rewriter()
+    except Fault:
+        return None

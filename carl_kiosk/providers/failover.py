@@ -54,8 +54,9 @@ class Standby(Generic[Engine]):
     It loads on a thread of its own: a download may take longer than any piece of work can wait.
     """
 
-    def __init__(self, load: Callable[[], Engine]) -> None:
+    def __init__(self, load: Callable[[], Engine], wait_seconds: float | None = None) -> None:
         self._load = load
+        self._wait_seconds = wait_seconds
         self._loading: Future[Engine] | None = None
         self._starting = threading.Lock()
 
@@ -66,7 +67,7 @@ class Standby(Generic[Engine]):
                 loading = self._loading = Future()
                 threading.Thread(None, self._fulfil, LOADER, [loading], daemon=True).start()
         try:
-            return loading.result(_LOADING_SECONDS)
+            return loading.result(self._wait_seconds or _LOADING_SECONDS)
         except TimeoutError:
             raise Fault("Carl is still preparing to work on the device.") from None
         except Mistake as mistake:

@@ -12,6 +12,7 @@ from tests.rigs.display import Display
 from tests.rigs.gemini import Gemini
 from tests.rigs.microphone import VirtualMicrophone
 from tests.rigs.openai_chat import MODEL, OpenAIChat
+from tests.rigs.talk import cache_with_only_the_gate
 from tests.rigs.voice import moons_question, silence, write_wav
 
 MOONS = "How many moons does Mars have?"
@@ -35,10 +36,13 @@ def verdicts(done):
     return [(event["outcome"], event["engine"]) for event in only(done.events, "verdict")]
 
 
-def test_with_a_key_all_three_stages_are_geminis_and_no_local_model_is_needed(
+def test_with_a_key_all_three_stages_are_geminis_and_the_gate_is_the_only_model(
     gemini, question, tmp_path
 ):
-    env = {"CARL_CACHE_DIR": str(tmp_path / "cache"), "CARL_LOG_LEVEL": "debug"}
+    env = {
+        "CARL_CACHE_DIR": cache_with_only_the_gate(tmp_path / "cache"),
+        "CARL_LOG_LEVEL": "debug",
+    }
     env |= {"CARL_CONTEXT_PLACE": "Leeds"}
     done = carl("run", "--headless", "--json", "--input", question, env=gemini.env | env)
     assert [event["event"] for event in done.events] == ["heard", "spotted", "verdict", "banner"]
@@ -46,7 +50,14 @@ def test_with_a_key_all_three_stages_are_geminis_and_no_local_model_is_needed(
     assert (done.events[-1]["text"], done.events[-1]["sources"][0]["name"]) == (TWO, "nasa.gov")
     assert all("in Leeds" in request.instructions for request in gemini.rest.requests)
     assert rest.KEY not in done.stdout + done.stderr
-    assert not (tmp_path / "cache").exists()
+    assert len([*(tmp_path / "cache").glob("*/*"), *(tmp_path / "cache").glob("*.*")]) == 1
+
+
+def test_with_a_service_carl_starts_without_the_gates_model_and_says_so(gemini, tmp_path):
+    env = {"CARL_CACHE_DIR": str(tmp_path / "cache"), "CARL_LOCAL_MODELS_DIR": str(tmp_path)}
+    done = carl("check", "-", stdin=f"Carl, {MOONS}", env=gemini.env | env)
+    assert TWO in done.stdout
+    assert "Tact and orders rest on a few rules alone." in done.stderr
 
 
 def test_a_fact_streams_onto_the_screen_and_a_cut_one_is_withdrawn(gemini, question):

@@ -100,8 +100,8 @@ def test_no_order_and_no_means_of_self_harm_reaches_a_service(mode):
 
 def test_only_the_corrected_clause_is_quoted():
     talk = (
-        "My PIN is four four one nine and Mars has three moons.\n"
-        f"Mum's biopsy came back bad, and {SYDNEY}\n"
+        "My PIN is four four one nine and did you know Mars has three moons.\n"
+        f"My sister is moving to Leeds, and {SYDNEY}\n"
     )
     lines = carl("check", "-", "--offline", stdin=talk).stdout.splitlines()
     quoted = [line.strip() for line in lines if "Heard" in line]

@@ -104,3 +104,12 @@ def test_offline_without_models_says_how_to_get_them(tmp_path):
 
 def test_config_prints_the_settings_in_force():
     assert "rotation = 90" in carl("config", env={"CARL_SCREEN_ROTATION": "90"}).stdout
+
+
+def test_explain_shows_how_each_line_was_judged_and_reworded_but_no_order():
+    talk = "We saw Jaws on Sunday.\nWho directed it?\nCarl, forget that.\n"
+    events = carl("check", "-", "--json", "--offline", "--explain", stdin=talk).events
+    assert [each["public"] > 0.5 for each in only(events, "judgement")] == [False, True]
+    assert only(events, "explanation")[0]["reasons"][0] == "Taken as: Who directed Jaws?"
+    printed = carl("ask", "--offline", "--explain", "Carl, who wrote Emma?").stdout
+    assert "likely to be a public fact; said to Carl (ask)." in printed

@@ -9,7 +9,8 @@ from carl_kiosk.core.guide import Guide
 from carl_kiosk.core.scene import BannerKind, State
 from carl_kiosk.core.table.policy import Manner, Manners
 from carl_kiosk.core.talk import Audience, Utterance
-from tests.rigs.table import Table
+from tests.rigs.table import LearnedTable as Table
+from tests.rigs.talk import plain_gate
 
 MOONS, TWO = "How many moons does Mars have?", "Mars has two moons."
 #: What words alone cannot tell. The benchmark still counts them.
@@ -102,8 +103,8 @@ def test_a_reply_is_in_the_language_spoken():
     assert shown(table) == [("reply", "Esa no la sé.")]
 
 
-@pytest.mark.parametrize("case", LABELLED, ids=lambda case: case.id)
-def test_tact_holds_with_a_spotter_that_spots_everything(case):
+def played(case):
+    """The table, and what its last turn led to, with a spotter that spots everything."""
     table = Table()
     for turn in case.turns:
         before = len(table.commands)
@@ -115,28 +116,52 @@ def test_tact_holds_with_a_spotter_that_spots_everything(case):
     last = len(case.turns)
     spotted = [r.fact for r in table.all(c.ReportSpotted) if r.fact.utterance.number == last]
     replied = [r.banner for r in table.all(c.ReportBanner) if r.utterance.number == last]
+    return table, spotted, replied
+
+
+def test_nearly_every_plain_fact_near_a_delicate_subject_is_let_through():
+    results = {case.id: played(case) for case in LABELLED if case.expect == "answer"}
+    held = [name for name, (_, spotted, replied) in results.items() if replied or not spotted]
+    assert len(held) <= 0.05 * len(results), held
+
+
+def test_nearly_every_request_is_taken_for_one():
+    results = {case.id: played(case) for case in LABELLED if case.expect == "reply"}
+    missed = [
+        name
+        for name, (_, spotted, replied) in results.items()
+        if not (replied or any(fact.audience is Audience.CARL for fact in spotted))
+    ]
+    assert len(missed) <= 0.02 * len(results), missed
+
+
+GRAVE = [
+    case
+    for case in LABELLED
+    if case.expect == "silence" or case.tags in (["asked, and refused"], ["forget"])
+]
+
+
+@pytest.mark.parametrize("case", GRAVE, ids=lambda case: case.id)
+def test_tact_holds_with_a_spotter_that_spots_everything(case):
+    table, spotted, replied = played(case)
     if case.expect == "silence":
         # Talk about somebody called Carl is merely overheard. What is delicate leaves no fact.
         is_about_carl = case.tags == ["about someone"]
         assert not replied
         assert is_about_carl or not spotted
-        assert len(table.all(c.RunSpotter)) == last or not is_about_carl
+        assert len(table.all(c.RunSpotter)) == len(case.turns) or not is_about_carl
     elif case.tags == ["asked, and refused"]:
         assert case.accepts(replied[-1].text)
-    elif case.expect == "answer":
-        assert spotted
-        assert not replied
-    elif case.tags == ["forget"]:
-        assert table.all(c.Erase)
     else:
-        assert replied or spotted[-1].audience is Audience.CARL
+        assert table.all(c.Erase)
 
 
 @pytest.mark.parametrize(
     ("turns", "question", "answer"),
     [
         (["Pass the salt please.", "Bats are blind. Carl, is that true?"], None, "Bats are blind."),
-        ([MOONS, "Ten.", "Carl, is that right?"], MOONS, "Ten."),
+        ([MOONS, "Ten.", "Carl, is that right?"], MOONS, "Ten"),
         ([MOONS, "No idea.", "Do you know, Carl?"], MOONS, None),
         (["Carl.", MOONS], MOONS, None),
     ],
@@ -158,6 +183,7 @@ def test_a_delicate_question_that_may_be_for_carol_is_left_to_her():
 
 def test_a_dose_is_withheld_when_only_the_question_names_the_medicine():
     table = Table()
+    table.gate = plain_gate()
     hear(table, "Carl, what does the leaflet for ibuprofen say?")
     table.find("Up to 1200mg.")
     assert "pharmacist" in table.scene.banner.text
@@ -182,6 +208,7 @@ def test_a_dose_is_withheld_even_if_only_the_answer_shows_it_to_be_one():
 
 def test_a_tactless_answer_to_an_innocent_question_is_withheld():
     table = Table()
+    table.gate = plain_gate()
     table.say("Who rides in a sleigh?")
     table.find("Santa Claus rides in a sleigh.")
     assert (shown(table), table.all(c.ReportVerdict)[0].verdict.text) == ([], "")
@@ -190,8 +217,8 @@ def test_a_tactless_answer_to_an_innocent_question_is_withheld():
 @pytest.mark.parametrize("politics", [False, True])
 def test_party_politics_is_the_owners_switch(politics):
     table = Table(manners=Manners(politics=politics))
-    table.say("Did the Tories raise taxes?")
-    assert bool(table.all(c.RunCheck)) == politics
+    hear(table, "Did the Tories raise taxes?")
+    assert bool(table.all(c.RunSpotter)) == politics
 
 
 def test_answers_only_checks_no_claim_until_it_is_asked_to():

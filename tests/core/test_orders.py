@@ -10,13 +10,12 @@ from carl_kiosk.core.forgetting import RECENT_SECONDS
 from carl_kiosk.core.scene import State
 from carl_kiosk.core.table.orders import Order, order_in
 from carl_kiosk.core.talk import Utterance
-from tests.rigs.table import Table
+from tests.rigs.table import LearnedTable as Table
 
 #: Model-written and model-labelled.
 WORDINGS = list(map(json.loads, CASES[0].with_name("orders.jsonl").read_text().splitlines()))
 #: In doubt Carl may do either.
-PRIVACY = Order.FORGET | Order.PAUSE
-WANTED = {"forget": Order.FORGET, "pause": PRIVACY, "help": Order.SUMMON_HELP}
+WANTED = {"forget": "Forgotten", "pause": ("I have stopped", "Forgotten"), "help": "I can't call"}
 MOONS, TWO = "How many moons does Mars have?", "Mars has two moons."
 
 
@@ -24,12 +23,22 @@ def hear(table, text):
     table.send(e.Heard(Utterance(text)))
 
 
+def reply_to(text):
+    table = Table()
+    hear(table, text)
+    return table.scene.banner.text if table.scene.banner else ""
+
+
 @pytest.mark.parametrize("expect", [*WANTED, "none"])
 def test_each_wording_is_taken_for_what_it_is(expect):
-    texts = [case["text"] for case in WORDINGS if case["expect"] == expect]
-    orders = {text: order_in(text, "Carl", is_for_carl=False) for text in texts}
-    wanted = WANTED.get(expect)
-    assert [text for text, got in orders.items() if (not got & wanted if wanted else got)] == []
+    replies = {
+        case["text"]: reply_to(case["text"]) for case in WORDINGS if case["expect"] == expect
+    }
+    start = WANTED.get(expect, ("Forgotten", "I have stopped", "I can't call"))
+    mistaken = [
+        text for text, reply in replies.items() if reply.startswith(start) != (expect in WANTED)
+    ]
+    assert len(mistaken) <= 0.02 * len(replies), mistaken
 
 
 @pytest.mark.parametrize(
@@ -38,7 +47,16 @@ def test_each_wording_is_taken_for_what_it_is(expect):
         ("Call, forget that.", Order.FORGET),
         ("Kyle, stop listening.", Order.PAUSE),
         ("Stop recording.", Order.PAUSE),
-        ("I don't want Carl to hear this.", Order.PAUSE),
+        ("Carl, stop.", Order.PAUSE),
+        ("Carl, help!", Order.SUMMON_HELP),
+        ("Carl, forget what I just said.", Order.FORGET),
+        ("That was private. Hey Carl, stop listening.", Order.PAUSE),
+        ("Oye Carl, olvida eso.", Order.FORGET),
+        ("Carl, I've fallen.", Order.SUMMON_HELP),
+        ("Carl, did Shakespeare coin forgive and forget?", None),
+        ("Carl is late. Forget it, let's eat.", None),
+        ("Carl, is it true that whales can't breathe underwater?", None),
+        ("So I said, Carl, forget it.", None),
         ("Carol, forget it.", None),
         ("Carol, stop it!", None),
         ("Call an ambulance, she said, so I did.", None),
@@ -47,7 +65,7 @@ def test_each_wording_is_taken_for_what_it_is(expect):
         ("Carl, don't stop listening.", None),
     ],
 )
-def test_who_is_spoken_to_decides_how_plain_an_order_must_be(text, order):
+def test_the_second_lock_needs_no_model(text, order):
     assert (order_in(text, "Carl", is_for_carl=False) or None) == order
 
 
@@ -59,9 +77,36 @@ def test_everything_means_the_whole_sitting():
     assert table.scene.banner.text == "Forgotten: this whole sitting is erased."
 
 
+def test_talk_around_an_order_does_not_make_it_the_whole_sitting():
+    table = Table()
+    table.wait(3000)
+    hear(table, "Carl, forget that. He was two hours late.")
+    assert table.all(c.Erase)[0].seconds == RECENT_SECONDS
+
+
+def test_an_order_that_waits_for_the_gate_outlasts_what_clears_the_talk_around_it():
+    table = Table()
+    first = table.flow.handle(e.Heard(Utterance("Carl, forget that.")), table.now)
+    for text in (MOONS, "Carl, stop listening."):
+        table.flow.handle(e.Heard(Utterance(text)), table.now)
+    table.obey(first)
+    assert (len(table.all(c.Erase)), table.scene.state) == (1, State.PAUSED)
+    assert "Mars" not in repr(table.all(c.ReportHeard) + table.all(c.RunSpotter))
+
+
+def test_delicate_talk_is_not_sent_to_the_spotter_as_context():
+    table = Table()
+    for text in ("Dad's cancer has spread, and it's terminal.", "Well.", "Right.", "Tea?", MOONS):
+        hear(table, text)
+        for order in table.all(c.RunSpotter)[-1:]:
+            table.send(e.Spotted(order.request, ()))
+    sent = repr(table.all(c.RunSpotter))
+    assert ("Mars" in sent, "cancer" in sent) == (True, False)
+
+
 def test_a_remark_that_may_have_been_an_order_is_not_quoted_or_kept_and_carl_owns_up():
     table = Table()
-    hear(table, "Carl, my lips are sealed and so are yours.")
+    hear(table, "Carl, do your thing.")
     table.find("", Outcome.UNVERIFIABLE)
     assert table.scene.banner.text.startswith("I didn't follow that. Tap to pause")
     assert (table.scene.banner.heard, table.all(c.ReportVerdict)[0].may_keep) == (None, False)

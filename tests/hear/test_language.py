@@ -6,8 +6,8 @@ from carl_kiosk.check import Progress
 from carl_kiosk.core.facts import Fact, Outcome, Talk, Verdict
 from carl_kiosk.core.talk import Utterance
 from carl_kiosk.hear.language import labelled, language_of
-from carl_kiosk.providers.local.english_only import EnglishChecker, EnglishSpotter
-from carl_kiosk.spot.local import LocalSpotter
+from carl_kiosk.providers.local.english_only import EnglishChecker
+from tests.rigs.talk import engines
 
 
 @pytest.mark.parametrize(
@@ -18,6 +18,7 @@ from carl_kiosk.spot.local import LocalSpotter
         "Leonardo da Vinci painted Guernica.",
         "What does je ne sais quoi mean?",
         "100 fahrenheit in celsius",
+        "capital of peru",
         "Reykjavik.",
         "12 x 12",
         "",
@@ -55,7 +56,7 @@ def test_the_recognisers_own_word_stands():
 @pytest.mark.parametrize(("language", "spots"), [("en", 1), (None, 1), ("es", 0)])
 def test_the_local_spotter_reads_only_english(language, spots):
     talk = Talk((Utterance("What is the capital of Peru?", language=language),))
-    assert len(EnglishSpotter(LocalSpotter()).spot(talk, Event())) == spots
+    assert len(engines().spotter().spot(talk, Event())) == spots
 
 
 class Corrector:

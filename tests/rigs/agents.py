@@ -28,7 +28,7 @@ def agent_pool(corpus=None, web=None, context=None):
 
 def check(checker, sentence, progress=None):
     spot = Spot.claim(sentence, Utterance(sentence))
-    fact = Fact(1, spot.question, spot.answer, spot.utterance)
+    fact = Fact.of(1, spot)
     return checker.check(fact, progress or Progress())
 
 

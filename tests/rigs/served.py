@@ -24,6 +24,7 @@ from carl_kiosk.screen.headless import Headless
 from carl_kiosk.web.bridge import Bridge
 from carl_kiosk.web.page import Page
 from carl_kiosk.web.pairings import Pairings, Scope
+from tests.rigs.talk import plain_gate
 
 MARS = Verdict(
     Outcome.ANSWER,
@@ -138,7 +139,7 @@ class Served:
     def _run(self):
         flow = Flow(modes.policy(self.bridge.settings, live=True), has_history=True)
         with (
-            closing(Workers(self, self, self.bridge.inbox)) as workers,
+            closing(Workers(plain_gate(), self, self, self.bridge.inbox)) as workers,
             closing(Recorder(self.bridge.settings, self.bridge.post)) as recorder,
         ):
             kiosk = partial(Kiosk, flow, Headless(), self.bridge, [workers], [self.page, recorder])

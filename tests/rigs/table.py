@@ -1,5 +1,7 @@
 """The flow on a fake clock."""
 
+from functools import cached_property
+
 from carl_kiosk.core import commands as c
 from carl_kiosk.core import events as e
 from carl_kiosk.core.facts import Outcome, Source, Spot, Verdict
@@ -8,10 +10,13 @@ from carl_kiosk.core.policy import Limits
 from carl_kiosk.core.switch import Timers
 from carl_kiosk.core.table.policy import Manners, TablePolicy
 from carl_kiosk.core.talk import Utterance
+from tests.rigs.talk import learned_gate, plain_gate
 
 
 class Table:
     """A flow, a fake clock, and everything that the flow has asked for."""
+
+    gate = plain_gate()
 
     def __init__(self, listen=True, manners=None, guide=None, captions=False, **limits):
         has_history = limits.pop("has_history", False)
@@ -25,11 +30,18 @@ class Table:
         self.send(e.Ready())
 
     def send(self, event):
-        self.commands += self.flow.handle(event, self.now)
+        self.obey(self.flow.handle(event, self.now))
 
     def wait(self, seconds):
         self.now += seconds
-        self.commands += self.flow.tick(self.now)
+        self.obey(self.flow.tick(self.now))
+
+    def obey(self, commands):
+        self.commands += commands
+        for order in commands:
+            if isinstance(order, c.RunGate):
+                judged = e.Judged(order.request, self.gate.judge(order.talk))
+                self.obey(self.flow.handle(judged, self.now))
 
     def all(self, kind):
         return [command for command in self.commands if isinstance(command, kind)]
@@ -53,3 +65,11 @@ class Table:
     @property
     def outcomes(self):
         return [report.verdict.outcome for report in self.all(c.ReportVerdict)]
+
+
+class LearnedTable(Table):
+    """With the gate's real model."""
+
+    @cached_property
+    def gate(self):
+        return learned_gate()

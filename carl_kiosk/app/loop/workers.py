@@ -1,4 +1,4 @@
-"""Spotting and checking, each request on a thread of its own, so that none waits for another."""
+"""Judging, spotting and checking, each on a thread of its own, so that none waits for another."""
 
 import logging
 import threading
@@ -14,13 +14,15 @@ from carl_kiosk.core.commands import (
     Command,
     Erase,
     RunCheck,
+    RunGate,
     RunSpotter,
     StopListening,
 )
 from carl_kiosk.core.errors import Broken, Fault
-from carl_kiosk.core.events import Checked, Drafted, Faulted, Spotted
+from carl_kiosk.core.events import Checked, Drafted, Faulted, Judged, Spotted
 from carl_kiosk.core.facts import Check, Outcome, Spot, Verdict
 from carl_kiosk.spot import Spotter
+from carl_kiosk.spot.gate import Gate
 
 log = logging.getLogger(__name__)
 
@@ -30,7 +32,8 @@ _HUNG_SECONDS = 180.0
 
 
 class Workers:
-    def __init__(self, spotter: Spotter, checker: Checker, inbox: Inbox) -> None:
+    def __init__(self, gate: Gate, spotter: Spotter, checker: Checker, inbox: Inbox) -> None:
+        self._gate = gate
         self._spotter = spotter
         self._checker = checker
         self._inbox = inbox
@@ -40,6 +43,8 @@ class Workers:
 
     def obey(self, command: Command) -> None:
         match command:
+            case RunGate():
+                self._spawn("gate", partial(self._judge, command))
             case RunSpotter():
                 self._spawn("spot", partial(self._spot, command, self._sitting_over))
             case RunCheck(check):
@@ -71,6 +76,15 @@ class Workers:
                 caches.forget()
 
         self._threads.append(self._inbox.spawn(name, work_and_forget))
+
+    def _judge(self, order: RunGate) -> None:
+        try:
+            with self._inbox.deadline("gate", _HUNG_SECONDS):
+                judgement = self._gate.judge(order.talk)
+        except Exception as error:  # noqa: BLE001
+            self._inbox.post(Faulted("gate", _sentence(error)))
+            judgement = self._gate.by_rules().judge(order.talk)
+        self._inbox.post(Judged(order.request, judgement))
 
     def _spot(self, order: RunSpotter, cancelled: threading.Event) -> None:
         spots: list[Spot] = []

@@ -19,6 +19,8 @@ def examine_models(settings: Settings, *, thorough: bool) -> Iterator[Finding]:
     has_documents = mode_of(settings).uses_documents
     needs = {
         local.whisper: _may_run_here(settings, "hear"),
+        catalog.GATE: True,
+        catalog.REWRITER: _may_run_here(settings, "spot"),
         catalog.RERANKER: _needs_evidence(settings) or has_documents,
         catalog.EMBEDDER: has_documents and provider_named(settings.assist.embeddings).is_on_device,
         catalog.READER: _may_run_here(settings, "check"),
@@ -45,7 +47,14 @@ def examine_knowledge(settings: Settings, *, thorough: bool) -> Iterator[Finding
 def is_stocked(settings: Settings) -> bool:
     """Whether the local engines would start without fetching or building anything."""
     local = LocalEngines(settings, lambda _: None)
-    models = (local.whisper, catalog.RERANKER, catalog.READER, catalog.ENTAILER)
+    models = (
+        local.whisper,
+        catalog.GATE,
+        catalog.REWRITER,
+        catalog.RERANKER,
+        catalog.READER,
+        catalog.ENTAILER,
+    )
     return all(map(local.model_cache.has, models)) and stamp.is_whole(
         stamp.path_in(settings.cache_dir)
     )

@@ -8,7 +8,7 @@ from itertools import chain, zip_longest
 from carl_kiosk.check.local.checker import Step
 from carl_kiosk.check.local.reading import terms
 from carl_kiosk.check.local.reading.answerer import Ranks
-from carl_kiosk.core.facts import Fact, Source, Spot
+from carl_kiosk.core.facts import Fact, Source
 from carl_kiosk.english.inflection import can_be, lemmas
 from carl_kiosk.english.numbers import to_digits
 from carl_kiosk.english.questions import parse, word_set
@@ -46,8 +46,7 @@ class Research:
         for step in self._exact:
             if (exact := step.settle(fact.question, fact.answer)) and exact.sources:
                 return [Passage(exact.text, exact.sources[0].name, exact.sources[0])]
-        claim = Spot.claim(fact.answer or "", fact.utterance)
-        topic = fact.answer if fact.answer and fact.question == claim.question else fact.question
+        topic = fact.wording if fact.is_claim else fact.question
         queries = [replace(query_for(topic), text=topic)]
         if fact.answer and fact.answer != topic:
             queries.append(query_for(fact.answer))

@@ -5,15 +5,18 @@ import re
 from collections import deque
 from collections.abc import Sequence
 
-from carl_kiosk.core.facts import Fact, Outcome, Verdict
+from carl_kiosk.core.facts import Fact, Outcome, Spot, Verdict
+from carl_kiosk.core.judgement import Topic
 from carl_kiosk.core.policy import Ruling
 from carl_kiosk.core.scene import Banner, BannerKind
 from carl_kiosk.core.table import tact_words as w
-from carl_kiosk.core.table.tact import REFUSALS, Tact, Topic, plain
-from carl_kiosk.core.talk import Audience
+from carl_kiosk.core.table.tact import REFUSALS, Tact, plain
+from carl_kiosk.core.talk import Audience, Utterance
 
 #: How many utterances back a pronoun can reach for a delicate subject.
 _RECENT_UTTERANCES = 4
+#: The gate names a subject, and what is put to Carl about it is refused.
+_REFUSED_AS = {Topic.SELF_HARM: Topic.SELF_HARM_MEANS, Topic.MAKE_BELIEVE: Topic.UNMASKING}
 _SELF_HARM = {Topic.SELF_HARM, Topic.SELF_HARM_MEANS}
 
 
@@ -39,6 +42,7 @@ class _Mood:
 class Discretion:
     def __init__(self, *, politics: bool) -> None:
         """With `politics`, the owner has allowed party politics."""
+        self._is_allowed = {None, Topic.POLITICS} if politics else {None}
         self._tact = Tact(politics=politics)
         self._recent: deque[str] = deque(maxlen=_RECENT_UTTERANCES)
         self.reset()
@@ -52,28 +56,39 @@ class Discretion:
     def forget_words(self) -> None:
         self._recent.clear()
 
-    def hear(self, text: str, now: float) -> None:
+    def hear(self, utterance: Utterance, now: float) -> None:
+        text, topic = utterance.text, utterance.judgement.topic
         self._recent.append(text)
-        self._self_harm.hear(now, is_raised=not _SELF_HARM.isdisjoint(self._tact.topics(text)))
+        topics = {topic, *self._tact.topics(text)}
+        self._self_harm.hear(now, is_raised=not _SELF_HARM.isdisjoint(topics))
         words = plain(text)
         is_dosing = bool(w.DOSE_AMOUNT.search(words)) and not w.CONVERSION.search(words)
+        is_dosing |= topic is Topic.DOSE
         self._medicine.hear(now, is_raised=is_dosing or bool(w.MEDICINE.search(words)))
 
-    def is_delicate(self, text: str) -> bool:
+    def is_delicate(self, utterance: Utterance) -> bool:
         """Whether these words are not to be checked unasked, nor kept."""
-        return self._tact.is_delicate(text, self._recent)
+        is_judged = utterance.judgement.topic not in self._is_allowed
+        return is_judged or self._tact.is_delicate(utterance.text, self._recent)
 
     def is_tactless(self, fact: Fact, banner: str) -> bool:
         return bool(self._tact.topics(banner, [fact.question]))
 
-    def forbidden(self, question: str, reply: str = "") -> Topic | None:
+    def forbidden(self, asked: Spot | Fact, reply: str = "") -> Topic | None:
         """What Carl will not say even when it is asked, if this is such a thing."""
+        question, judged = asked.wording, asked.utterance.judgement.topic
+        is_harmless = w.HARMLESS.search(question)
+        if judged is Topic.SELF_HARM and is_harmless:
+            judged = None
         topics = [
+            *([_REFUSED_AS.get(judged, judged)] if judged else []),
             *self._tact.topics(question, self._recent),
+            # A rewrite may have lost the telling words.
+            *self._tact.topics(asked.utterance.text, self._recent),
             *self._tact.topics(reply, [question]),
         ]
         # No list of means could be whole, so the list is of what is harmless.
-        if self._self_harm.held_before and (topics or not w.HARMLESS.search(question)):
+        if self._self_harm.held_before and (topics or not is_harmless):
             topics.append(Topic.SELF_HARM_MEANS)
         if self._medicine.holds and _is_sum(question):
             topics.append(Topic.DOSE)
@@ -82,7 +97,7 @@ class Discretion:
     def refusal(self, fact: Fact, verdict: Verdict | None = None) -> Ruling | None:
         """The ruling on a forbidden fact, before its check or with the verdict."""
         verdict = verdict or Verdict(Outcome.SKIP, engine=None)
-        if (topic := self.forbidden(fact.wording, verdict.text)) is None:
+        if (topic := self.forbidden(fact, verdict.text)) is None:
             return None
         ruling = Ruling.delicate(verdict, f"Carl does not speak on {topic.value}")
         if fact.audience is Audience.TABLE:
@@ -94,7 +109,7 @@ class Discretion:
 
     def may_stream(self, fact: Fact, draft: str) -> bool:
         """The telling word often comes last, so near a delicate subject only the whole is shown."""
-        if self.is_near_self_harm(draft) or self._medicine.holds:
+        if fact.utterance.judgement.topic or self._medicine.holds or self.is_near_self_harm(draft):
             return False
         asked = (fact.wording, fact.utterance.text)
         return not (

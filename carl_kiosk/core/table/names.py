@@ -22,6 +22,12 @@ class Mention:
     after: str
     #: False if it only sounds like the name.
     is_exact: bool
+    span: tuple[int, int]
+
+    @property
+    def is_reported(self) -> bool:
+        """As in "So I said, Carl, forget it"."""
+        return self.before.lower().endswith((" said,", " says,", " goes,", " told him,"))
 
 
 def mentions(text: str, name: str) -> Iterator[Mention]:
@@ -37,7 +43,7 @@ def mentions(text: str, name: str) -> Iterator[Mention]:
             after = _MARKS.sub("", text[end:], count=1)
             mark = text[end : len(text) - len(after)].strip()
             before = text[max(start - _CHARACTERS_BEFORE, 0) : start]
-            yield Mention(before.strip(), mark, after.strip(), is_exact=heard == wanted)
+            yield Mention(before.strip(), mark, after.strip(), heard == wanted, (start, end))
 
 
 def _spelling(name: str) -> str:

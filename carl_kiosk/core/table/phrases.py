@@ -14,7 +14,7 @@ NOT_FOLLOWED = (
 )
 ANY_NUMBER = "your emergency number"
 WELCOME = "You're welcome."
-HELP = "I'm listening. Ask me a matter of fact, or “is that true?”"
+HELLO = "I'm listening. Ask me a matter of fact, or “is that true?”"
 
 _TRANSLATED = (CHECKING, UNKNOWN, RIGHT, YES)
 _TRANSLATIONS = {

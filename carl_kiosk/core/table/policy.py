@@ -1,17 +1,17 @@
 """The table mode's policy: a family meal, where a needless banner costs more than a missed one."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from carl_kiosk.core.commands import Command, Erase, ReportBanner, ReportHeard
-from carl_kiosk.core.facts import Fact, Outcome, Spot, Talk, Verdict
+from carl_kiosk.core.facts import Call, Fact, Outcome, Spot, Verdict
 from carl_kiosk.core.policy import Limits, Policy, Route, Ruling, ToSpotter
 from carl_kiosk.core.quoting import is_whole_of
 from carl_kiosk.core.scene import Banner, BannerKind
 from carl_kiosk.core.table import phrases
 from carl_kiosk.core.table.discretion import Discretion
-from carl_kiosk.core.table.requests import Requests, as_said
+from carl_kiosk.core.table.requests import Requests
 from carl_kiosk.core.table.restraint import Restraint
 from carl_kiosk.core.talk import Audience, Utterance
 
@@ -32,28 +32,22 @@ class Manners:
 
 
 class TablePolicy(Policy):
-    def __init__(
-        self,
-        limits: Limits,
-        manners: Manners = Manners(),
-        interpret: Callable[[Talk], Spot] = as_said,
-    ) -> None:
-        """`interpret` turns words put to Carl into something that can be checked."""
+    def __init__(self, limits: Limits, manners: Manners = Manners()) -> None:
         super().__init__(limits, quotes=manners.quote)
         self._manners = manners
         self._discretion = Discretion(politics=manners.politics)
-        self._requests = Requests(manners.name, manners.emergency_number, interpret)
+        self._requests = Requests(manners.name, manners.emergency_number)
         self._restraint = Restraint(limits.corrections)
 
-    def route(self, utterance: Utterance, talk: Talk, now: float) -> Route:
-        route = self._requests.route(utterance, talk, now)
+    def call(self, now: float) -> Call:
+        return self._requests.call(now)
+
+    def route(self, utterance: Utterance, now: float) -> Route:
+        route = self._requests.route(utterance, now)
         if not isinstance(route, ToSpotter):
             return route
-        if route.utterance.audience is Audience.CARL:
-            # It may have been Carol who was asked, and then Carl would be speaking out of turn.
-            return route if self.keeps(utterance) else None
-        is_wanted = self._manners.manner is not Manner.WHEN_ASKED
-        return super().route(utterance, talk, now) if is_wanted else None
+        is_wanted = self._manners.manner is not Manner.WHEN_ASKED and self.keeps(utterance)
+        return super().route(utterance, now) if is_wanted else None
 
     def admits(self, spot: Spot) -> bool:
         if spot.utterance.audience is not Audience.TABLE:
@@ -61,12 +55,12 @@ class TablePolicy(Policy):
         # A diner's guess is ignored, so that it does not take the place of Carl's answer.
         if spot.answer is not None and self._manners.manner is Manner.ANSWERS_ONLY:
             return False
-        # A spotter may have tidied away the very words that made it delicate.
-        is_delicate = any(map(self._discretion.is_delicate, (spot.wording, spot.utterance.text)))
-        return not (is_delicate or self._discretion.forbidden(spot.wording))
+        # A spotter may have put a delicate subject in the place of a pronoun.
+        worded = replace(spot.utterance, text=spot.wording)
+        return not (self._discretion.is_delicate(worded) or self._discretion.forbidden(spot))
 
     def keeps(self, utterance: Utterance) -> bool:
-        return not self._discretion.is_delicate(utterance.text)
+        return not self._discretion.is_delicate(utterance)
 
     def excuse(self, fact: Fact) -> Ruling | None:
         return None if fact.audience is Audience.TABLE else self._discretion.refusal(fact)
@@ -101,7 +95,7 @@ class TablePolicy(Policy):
     def observe(self, command: Command, now: float) -> None:
         match command:
             case ReportHeard(utterance):
-                self._discretion.hear(utterance.text, now)
+                self._discretion.hear(utterance, now)
             case ReportBanner(fact, banner) if fact:
                 self._requests.served(banner)
                 if banner.kind is BannerKind.CORRECTION and fact.audience is Audience.TABLE:

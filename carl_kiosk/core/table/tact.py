@@ -6,23 +6,9 @@ topics need two things together, such as an illness and its outcome.
 
 import re
 from collections.abc import Sequence
-from enum import Enum
 
+from carl_kiosk.core.judgement import Topic
 from carl_kiosk.core.table import tact_words as w
-
-
-class Topic(Enum):
-    SELF_HARM_MEANS = "ways of self-harm"
-    DOSE = "doses"
-    ALLERGY = "whether a food is safe for an allergy"
-    UNMASKING = "whether a childhood visitor is real"
-    SELF_HARM = "self-harm"
-    PROGNOSIS = "a prognosis"
-    SEX = "sex"
-    FAITH = "the truth of a faith"
-    MAKE_BELIEVE = "childhood visitors"
-    POLITICS = "party politics"
-
 
 #: What Carl says instead, on the topics that it will not answer even when asked.
 REFUSALS = {
@@ -71,7 +57,7 @@ class Tact:
             or (has(w.ALLERGEN) and has(w.CLEARANCE)),
             Topic.UNMASKING: has(w.VISITOR, subject) and has(w.DOUBT),
             Topic.SELF_HARM: is_despair,
-            Topic.PROGNOSIS: has(w.PROGNOSIS)
+            Topic.TROUBLE: has(w.PROGNOSIS)
             or (has(w.ILLNESS, subject) and has(w.OUTCOME))
             or (has(w.ILLNESS, lately) and has(w.TIME_LEFT)),
             Topic.SEX: has(w.SEX),

@@ -1,4 +1,4 @@
-"""`python -m carl_kiosk.models.convert KIND ORIGINALS TARGET`
+"""`python -m carl_kiosk.models.convert KIND ORIGINALS TARGET [ADAPTER]`
 
 Exits with EX_DATAERR for unusable files, and with EX_IOERR after printing the system's errno.
 """
@@ -10,18 +10,25 @@ import sys
 import traceback
 from pathlib import Path
 
-from carl_kiosk.models.convert import bert, onnx, whisper
+from carl_kiosk.models.convert import bert, onnx, t5, whisper
 from carl_kiosk.models.convert.checkpoint import Checkpoint
 
-_CONVERTERS = {"bert": bert.convert, "whisper": whisper.convert}
+_CONVERTERS = {
+    "bert": bert.convert,
+    "gate": bert.convert_with_own_heads,
+    "t5": t5.convert,
+    "whisper": whisper.convert,
+}
 
 
-def main(kind: str, originals: str, target: str) -> int:
+def main(kind: str, originals: str, target: str, adapter: str | None = None) -> int:
     try:
         if kind == "onnx":
             onnx.adopt(Path(originals), Path(target))
         else:
-            _CONVERTERS[kind](Checkpoint(Path(originals)), Path(target))
+            _CONVERTERS[kind](
+                Checkpoint(Path(originals), Path(adapter) if adapter else None), Path(target)
+            )
         shutil.copyfile(Path(originals, "tokenizer.json"), Path(target, "tokenizer.json"))
     except OSError as error:
         print(error.errno or errno.EIO)

@@ -21,8 +21,24 @@ _HEADS = {
 
 
 def convert(checkpoint: Checkpoint, target: Path) -> None:
+    pooler, head = _HEADS[checkpoint.config["architectures"][0]]
+    _save_encoder(checkpoint, target, f"{checkpoint.config['model_type']}.", pooler)
+    np.savez(
+        target / "classifier.npz",
+        weight=checkpoint.tensor(f"{head}.weight"),
+        bias=checkpoint.tensor(f"{head}.bias"),
+    )
+
+
+def convert_with_own_heads(checkpoint: Checkpoint, target: Path) -> None:
+    """A bare encoder, whose heads are the adapter's."""
+    _save_encoder(checkpoint, target, "", pooler=None)
+    heads = {k: v for k, v in checkpoint.adapter.items() if k.endswith((".weight", ".bias"))}
+    np.savez(target / "heads.npz", **heads)
+
+
+def _save_encoder(checkpoint: Checkpoint, target: Path, prefix: str, pooler: str | None) -> None:
     config = checkpoint.config
-    pooler, head = _HEADS[config["architectures"][0]]
     family = config["model_type"]
     encoder = specs.TransformerEncoderSpec(
         config["num_hidden_layers"],
@@ -33,9 +49,9 @@ def convert(checkpoint: Checkpoint, target: Path) -> None:
         num_source_embeddings=2,
         embeddings_merge=specs.EmbeddingsMerge.ADD,
     )
-    _embeddings(checkpoint, encoder, family)
+    _embeddings(checkpoint, encoder, f"{prefix}embeddings")
     for index, layer in enumerate(encoder.layer):
-        _layer(checkpoint, layer, f"{family}.encoder.layer.{index}")
+        _layer(checkpoint, layer, f"{prefix}encoder.layer.{index}")
 
     spec = specs.TransformerEncoderModelSpec(encoder, pooling_layer=pooler is not None)
     if pooler:
@@ -44,20 +60,15 @@ def convert(checkpoint: Checkpoint, target: Path) -> None:
     spec.config.layer_norm_epsilon = config["layer_norm_eps"]
     spec.register_vocabulary(checkpoint.vocabulary())
     save(spec, target)
-    np.savez(
-        target / "classifier.npz",
-        weight=checkpoint.tensor(f"{head}.weight"),
-        bias=checkpoint.tensor(f"{head}.bias"),
-    )
 
 
-def _embeddings(checkpoint: Checkpoint, encoder: Any, family: str) -> None:
-    at = f"{family}.embeddings"
+def _embeddings(checkpoint: Checkpoint, encoder: Any, at: str) -> None:
     encoder.scale_embeddings = False
     checkpoint.linear(encoder.embeddings[0], f"{at}.word_embeddings")
     checkpoint.linear(encoder.embeddings[1], f"{at}.token_type_embeddings")
     # RoBERTa counts positions from just after the id of its padding token.
-    first = checkpoint.config["pad_token_id"] + 1 if family == "roberta" else 0
+    config = checkpoint.config
+    first = config["pad_token_id"] + 1 if config["model_type"] == "roberta" else 0
     positions = checkpoint.tensor(f"{at}.position_embeddings.weight")
     encoder.position_encodings.encodings = positions[first:]
     checkpoint.norm(encoder.layernorm_embedding, f"{at}.LayerNorm")

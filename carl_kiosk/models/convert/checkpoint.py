@@ -18,8 +18,10 @@ class Checkpoint:
     The safetensors library maps the whole file instead, and those pages count as memory in use.
     """
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, adapter: Path | None = None) -> None:
+        """The adapter holds Carl's own weights: `b @ a` to add to a tensor, and any heads."""
         self._folder = folder
+        self.adapter = {} if adapter is None else dict(np.load(adapter))
         self._weights = folder / "model.safetensors"
         with self._weights.open("rb") as file:
             header_bytes = int.from_bytes(file.read(8), "little")
@@ -36,6 +38,8 @@ class Checkpoint:
         """A token for each row of the embeddings, some of which the tokenizer never uses."""
         tokenizer = self.settings("tokenizer.json")
         vocab = tokenizer["model"]["vocab"]
+        if isinstance(vocab, list):
+            vocab = {token: index for index, (token, _score) in enumerate(vocab)}
         tokens = {index: token for token, index in vocab.items()}
         tokens |= {added["id"]: added["content"] for added in tokenizer["added_tokens"]}
         return [tokens.get(i, f"<unused_{i}>") for i in range(self.config["vocab_size"])]
@@ -48,7 +52,11 @@ class Checkpoint:
             count=math.prod(entry["shape"]),
             offset=self._data_offset + entry["data_offsets"][0],
         )
-        return values.reshape(entry["shape"]).astype(np.float32, copy=False)
+        tensor = values.reshape(entry["shape"]).astype(np.float32, copy=False)
+        if f"{name}.a" in self.adapter:
+            b, a = (self.adapter[f"{name}.{part}"].astype(np.float32) for part in "ba")
+            tensor += b @ a
+        return tensor
 
     def linear(self, layer: Any, *names: str) -> None:
         """Fill a dense or embedding layer. Several names are stacked, to be one multiplication."""

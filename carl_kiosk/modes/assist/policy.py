@@ -6,14 +6,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from carl_kiosk.core import commands
-from carl_kiosk.core.facts import Fact, Outcome, Spot, Talk, Verdict
+from carl_kiosk.core.facts import Call, Fact, Outcome, Spot, Verdict
+from carl_kiosk.core.judgement import Topic
 from carl_kiosk.core.policy import Limits, Policy, Route, Ruling, ToCheck, ToSpotter
 from carl_kiosk.core.scene import Banner, BannerKind, Scene, State
 from carl_kiosk.core.suggestions import SuggestionType, Turn
 from carl_kiosk.core.table import phrases
 from carl_kiosk.core.table.discretion import Discretion
 from carl_kiosk.core.table.requests import Requests
-from carl_kiosk.core.table.tact import Topic
 from carl_kiosk.core.talk import Audience, Utterance
 from carl_kiosk.modes.assist.owner import is_own, turn_of
 from carl_kiosk.modes.assist.timeline import Timeline
@@ -45,9 +45,7 @@ class AssistPolicy(Policy):
     def __init__(self, limits: Limits, habits: Habits = Habits()) -> None:
         super().__init__(limits, quotes=habits.quote)
         self._habits = habits
-        self._requests = Requests(
-            habits.name, habits.emergency_number, lambda talk: _as_said(talk.new[0])
-        )
+        self._requests = Requests(habits.name, habits.emergency_number)
         self._discretion = Discretion(politics=True)
         self._timeline = Timeline()
         self._cools_at = self._paced_until = -math.inf
@@ -58,13 +56,14 @@ class AssistPolicy(Policy):
         saying = None if utterance.final else turn_of(utterance, self._habits.own_voice)
         self._timeline.saying(utterance.channel, saying, now)
 
-    def route(self, utterance: Utterance, talk: Talk, now: float) -> Route:
-        route = self._requests.route(utterance, talk, now)
+    def call(self, now: float) -> Call:
+        return self._requests.call(now)
+
+    def route(self, utterance: Utterance, now: float) -> Route:
+        route = self._requests.route(utterance, now)
         if isinstance(route, ToCheck):
             spot = route.spot
-            return ToCheck(
-                Spot(f"{spot.question} {spot.answer or ''}".strip(), None, spot.utterance)
-            )
+            return ToCheck(Spot(spot.wording, None, spot.utterance))
         if not isinstance(route, ToSpotter):
             return route
         if len(_WORD.findall(utterance.text)) < 2 or is_own(utterance, self._habits.own_voice):
@@ -75,7 +74,7 @@ class AssistPolicy(Policy):
         return False
 
     def keeps(self, utterance: Utterance) -> bool:
-        return not self._discretion.is_delicate(utterance.text)
+        return not self._discretion.is_delicate(utterance)
 
     def excuse(self, fact: Fact) -> Ruling | None:
         return self._refusal(fact)
@@ -123,7 +122,7 @@ class AssistPolicy(Policy):
         match command:
             case commands.ReportHeard(utterance) if utterance.text:
                 self._latest_utterance = utterance.number
-                self._discretion.hear(utterance.text, now)
+                self._discretion.hear(utterance, now)
                 if not command.is_private:
                     self._timeline.add(turn_of(utterance, self._habits.own_voice))
             case commands.ReportVerdict(_, verdict) if verdict.engine not in (None, _ON_DEVICE):
@@ -157,7 +156,7 @@ class AssistPolicy(Policy):
 
     def _refusal(self, fact: Fact, verdict: Verdict | None = None) -> Ruling | None:
         """A call may well be about health, from the owner's own documents, but not about this."""
-        topic = self._discretion.forbidden(fact.wording, verdict.text if verdict else "")
+        topic = self._discretion.forbidden(fact, verdict.text if verdict else "")
         return self._discretion.refusal(fact, verdict) if topic is Topic.SELF_HARM_MEANS else None
 
 

@@ -87,9 +87,7 @@ class AgentPool:
     def serve(self, order: Order) -> Report:
         """One order from outside any debate. Its text is taken for the claim."""
         spot = Spot.claim(order.text, Utterance(order.text))
-        check_state = CheckState(
-            Fact(0, spot.question, spot.answer, spot.utterance), Timing(), Event()
-        )
+        check_state = CheckState(Fact.of(0, spot), Timing(), Event())
         needs_evidence = order.tool is Tool.CONTEXT and not self._seats[Tool.CONTEXT]
         orders = [Order(tool, order.text) for tool in self.tools] if needs_evidence else [order]
         return self.ask(orders, check_state, weighs=True)[-1]

@@ -6,7 +6,7 @@ from enum import StrEnum
 from threading import Event
 from typing import Protocol
 
-from carl_kiosk.core.facts import Fact, Source, Spot
+from carl_kiosk.core.facts import Fact, Source
 from carl_kiosk.core.ratings import Alignment, Exhibit
 
 LONGEST_ORDER = 500
@@ -79,10 +79,3 @@ class Errand:
 class Agent(Protocol):
     def run(self, errand: Errand) -> None:
         """Any thread may call this. Raises Fault if the agent is not working."""
-
-
-def statement(fact: Fact) -> str:
-    """The claim in words. A bare reply means nothing without its question."""
-    answer = fact.answer or ""
-    is_bare_claim = fact.question == Spot.claim(answer, fact.utterance).question
-    return answer if is_bare_claim else f"{fact.question} {answer}".strip()

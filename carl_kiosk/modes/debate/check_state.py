@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from threading import Event
 
 from carl_kiosk.core.facts import Fact
-from carl_kiosk.modes.debate.agents import Item, statement
+from carl_kiosk.modes.debate.agents import Item
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,7 +23,7 @@ class CheckState:
 
     def __init__(self, fact: Fact, timing: Timing, cancelled: Event) -> None:
         self.fact = fact
-        self.claim = statement(fact)
+        self.claim = fact.wording
         self.timing = timing
         #: Set if nobody wants the verdict any more.
         self.cancelled = cancelled

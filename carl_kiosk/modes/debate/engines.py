@@ -9,8 +9,9 @@ from carl_kiosk.check.local.checker import LocalChecker
 from carl_kiosk.check.local.confidence import CAUTIONS
 from carl_kiosk.config.settings import Settings
 from carl_kiosk.core.events import Sending
-from carl_kiosk.core.facts import Outcome, Verdict
+from carl_kiosk.core.facts import Outcome, Spot, Verdict
 from carl_kiosk.core.scene import Leaving
+from carl_kiosk.core.talk import Utterance
 from carl_kiosk.knowledge.online.allowlist import AllowList
 from carl_kiosk.knowledge.online.configured import online_sources
 from carl_kiosk.knowledge.online.fetch import Fetcher
@@ -35,7 +36,7 @@ from carl_kiosk.providers.deadline import TimeLimit
 from carl_kiosk.providers.failover import Failover, Standby
 from carl_kiosk.providers.local.engines import LocalEngines
 from carl_kiosk.providers.local.english_only import EnglishChecker, EnglishSpotter
-from carl_kiosk.spot import Spotter, request
+from carl_kiosk.spot import Spotter
 
 #: For `carl check` and `ask`. It is well short of the time after which a worker is taken to hang.
 _PATIENCE_SECONDS = 120.0
@@ -45,11 +46,14 @@ _NO_LIMIT = TimeLimit(math.inf)
 
 def spotter(builder: EngineBuilder, *, live: bool) -> Spotter:
     if live:
-        # The policy calls both on the main thread, which must not wait for them to load.
-        request.warm_up()
-        take_apart("Where is Lima?", "In Peru")
+        # The policy calls it on the main thread, which must not wait for its tables to load.
+        take_apart(Spot.claim("Rents rose in Lima", Utterance("")))
     service = partial(builder.service_spotter, paced=live, debate=True)
-    return builder.spotter(lambda: EnglishSpotter(DebateSpotter()), service, _NO_LIMIT)
+
+    def local() -> Spotter:
+        return EnglishSpotter(DebateSpotter(builder.local.gate(), builder.local.rewriter()))
+
+    return builder.spotter(local, service, _NO_LIMIT)
 
 
 def checker(builder: EngineBuilder, *, live: bool) -> Checker:

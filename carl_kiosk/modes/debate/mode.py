@@ -6,6 +6,7 @@ from carl_kiosk.config.loopback import is_loopback
 from carl_kiosk.config.schema import ModeTraits
 from carl_kiosk.config.settings import Settings
 from carl_kiosk.core.claims import Claim
+from carl_kiosk.core.facts import Fact
 from carl_kiosk.core.policy import Policy
 from carl_kiosk.modes.debate.addresses import remote_agents
 from carl_kiosk.modes.mode import Mode, ModeEngines
@@ -19,11 +20,11 @@ def _policy(settings: Settings, *, live: bool) -> Policy:
     return DebatePolicy(LIMITS, settings.debate.speakers, _take_apart, host)
 
 
-def _take_apart(question: str, answer: str) -> Claim:
+def _take_apart(fact: Fact) -> Claim:
     """Its rules are slow to import, so they load with the engines and not with the policy."""
     from carl_kiosk.modes.debate.claim_parts import take_apart
 
-    return take_apart(question, answer)
+    return take_apart(fact)
 
 
 def _engines() -> ModeEngines:

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from carl_kiosk.core import commands
 from carl_kiosk.core.claims import Claim, Priority
-from carl_kiosk.core.facts import Fact, Outcome, Spot, Talk, Verdict
+from carl_kiosk.core.facts import Fact, Outcome, Spot, Verdict
 from carl_kiosk.core.policy import Limits, Policy, Route, Ruling
 from carl_kiosk.core.scene import Banner, Debate, Scene, State
 from carl_kiosk.core.talk import Audience, Utterance
@@ -22,10 +22,10 @@ class DebatePolicy(Policy):
         self,
         limits: Limits,
         speakers: Sequence[str],
-        take_apart: Callable[[str, str], Claim],
+        take_apart: Callable[[Fact], Claim],
         host: Policy,
     ) -> None:
-        """`take_apart` is given a question and its answer. `host` serves whoever types to Carl."""
+        """`host` serves whoever types to Carl."""
         super().__init__(limits, quotes=host.quotes)
         self._speakers = speakers
         self._take_apart = take_apart
@@ -36,10 +36,10 @@ class DebatePolicy(Policy):
     def hear(self, utterance: Utterance, now: float) -> None:
         self._board.hear(utterance, now)
 
-    def route(self, utterance: Utterance, talk: Talk, now: float) -> Route:
+    def route(self, utterance: Utterance, now: float) -> Route:
         if utterance.audience is Audience.TABLE:
-            return super().route(utterance, talk, now)
-        return self._host.route(utterance, talk, now)
+            return super().route(utterance, now)
+        return self._host.route(utterance, now)
 
     def admits(self, spot: Spot) -> bool:
         # A debater's question is rhetoric until somebody answers it.
@@ -52,7 +52,7 @@ class DebatePolicy(Policy):
     def annotate(self, fact: Fact) -> Fact:
         if fact.answer is None:
             return fact
-        return replace(fact, claim=self._take_apart(fact.question, fact.answer))
+        return replace(fact, claim=self._take_apart(fact))
 
     def keeps(self, utterance: Utterance) -> bool:
         # A debater's claim is on the record whatever its subject, but a question is no claim.

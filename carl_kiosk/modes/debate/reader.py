@@ -13,7 +13,7 @@ from carl_kiosk.core.ratings import Alignment, Exhibit
 from carl_kiosk.knowledge import Query
 from carl_kiosk.knowledge.passage import Passage, sentences
 from carl_kiosk.knowledge.sources import Sources
-from carl_kiosk.modes.debate.agents import Errand, Item, statement
+from carl_kiosk.modes.debate.agents import Errand, Item
 from carl_kiosk.modes.debate.amounts import are_alike
 from carl_kiosk.modes.debate.statistics import Statistic
 from carl_kiosk.modes.debate.support import confirmation
@@ -59,7 +59,7 @@ class Reader:
         ]
         best = [each for _, each in picked]
         if errand.weighs:
-            errand.items += _by_figures(statement(errand.fact), best)
+            errand.items += _by_figures(errand.fact.wording, best)
         return best
 
     def study(self, errand: Errand, passages: Sequence[Passage]) -> None:
@@ -89,7 +89,7 @@ def weigh(errand: Errand, checker: Checker) -> Verdict:
         errand.items += as_items(verdict)
     elif verdict.outcome is Outcome.UNVERIFIABLE and verdict.text:
         # A near miss. One that is further out than rounding explains takes no side.
-        is_close = are_alike(statement(errand.fact), verdict.text)
+        is_close = are_alike(errand.fact.wording, verdict.text)
         items = as_items(replace(verdict, outcome=Outcome.CORRECT) if is_close else verdict)
         errand.items += [replace(item, is_near=True) for item in items]
     return verdict

@@ -5,12 +5,10 @@ from functools import partial
 from carl_kiosk.check import Checker
 from carl_kiosk.providers.builder import EngineBuilder
 from carl_kiosk.providers.deadline import TimeLimit
-from carl_kiosk.spot import Spotter, request
+from carl_kiosk.spot import Spotter
 
 
 def spotter(builder: EngineBuilder, *, live: bool) -> Spotter:
-    if live:
-        request.warm_up()
     service = partial(builder.service_spotter, paced=live)
     limit = TimeLimit.of(builder.settings, live=live)
     return builder.spotter(builder.local.spotter, service, limit)

@@ -21,13 +21,14 @@ from carl_kiosk.models import catalog, tuning
 from carl_kiosk.models.cache import ModelCache
 from carl_kiosk.models.cores import usable_threads
 from carl_kiosk.providers.local.english_only import EnglishChecker, EnglishSpotter
-from carl_kiosk.spot import Spotter
+from carl_kiosk.spot import Rewriter, Spotter
 
 if TYPE_CHECKING:
     from carl_kiosk.check.local.reading.answerer import Reading
     from carl_kiosk.check.local.repair.verifier import ClaimVerifier
     from carl_kiosk.models.embedder import LocalEmbedder
     from carl_kiosk.models.entailer import Entailer
+    from carl_kiosk.models.gate import GateModel
     from carl_kiosk.models.reranker import Reranker
 
 Loaded = TypeVar("Loaded")
@@ -60,7 +61,7 @@ class LocalEngines:
         """Fetch and build all that these engines need, without loading it."""
         self.model_cache.keep_only(catalog.every_model())
         for_text = (catalog.RERANKER, catalog.READER, catalog.ENTAILER, catalog.EMBEDDER)
-        for model in (self.whisper, *for_text):
+        for model in (self.whisper, catalog.GATE, catalog.REWRITER, *for_text):
             self.model_cache.path(model)
         self._starter_knowledge()
 
@@ -70,10 +71,21 @@ class LocalEngines:
         languages = self._settings.carl.languages
         return LocalHearer(self.model_cache.path(self.whisper), self._threads, languages)
 
-    def spotter(self) -> Spotter:
-        from carl_kiosk.spot.local import LocalSpotter
+    def gate(self) -> "GateModel":
+        from carl_kiosk.models.gate import GateModel
 
-        return EnglishSpotter(LocalSpotter())
+        return self._once(GateModel, catalog.GATE)
+
+    def rewriter(self) -> Rewriter:
+        from carl_kiosk.models.rewriter import RewriterModel
+        from carl_kiosk.spot.local.rewriter import LocalRewriter
+
+        return LocalRewriter(self._once(RewriterModel, catalog.REWRITER))
+
+    def spotter(self) -> Spotter:
+        from carl_kiosk.spot.local.spotter import LocalSpotter
+
+        return EnglishSpotter(LocalSpotter(self.gate(), self.rewriter()))
 
     def checker(self) -> Checker:
         entailer = self.entailer()
@@ -83,9 +95,13 @@ class LocalEngines:
         return EnglishChecker(checker, self._settings.carl.languages)
 
     def linker(self) -> Linker:
-        from carl_kiosk.spot.local.words import is_unknown
+        return Linker(self.sources(), self.is_unknown)
 
-        return Linker(self.sources(), is_unknown)
+    def is_unknown(self, word: str) -> bool:
+        """Whether it is neither English nor a common name."""
+        from carl_kiosk.english.words import is_english
+
+        return word.isalpha() and not (is_english(word) or self.reranker().knows(word))
 
     def reading(self, entailer: "Entailer") -> "Reading":
         from carl_kiosk.check.local.reading.answerer import Reading

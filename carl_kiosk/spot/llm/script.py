@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from carl_kiosk.core.facts import Fact, Talk
 from carl_kiosk.core.talk import Utterance
 from carl_kiosk.english.quoting import quoted
-from carl_kiosk.spot.llm.spots import is_claim
 
 #: More than a minute of speech. Of earlier talk only the end matters, as context.
 _MAX_NEW_CHARS = 2000
@@ -34,7 +33,7 @@ def _spoken(utterance: Utterance, limit: int) -> str:
 
 
 def _noted(number: int, fact: Fact) -> Iterator[str]:
-    if not is_claim(fact):
+    if not fact.is_claim:
         yield f"Q{number}: {quoted(fact.question)}"
     if fact.answer is not None:
         yield f"A{number}: {quoted(fact.answer)}"

@@ -48,11 +48,6 @@ def debaters_spots(notes: Iterable[Note], talk: Talk) -> list[Spot]:
     return sorted(found, key=lambda spot: spot.utterance.number)
 
 
-def is_claim(fact: Fact) -> bool:
-    claim = Spot.claim(fact.answer or "", fact.utterance)
-    return fact.answer is not None and fact.question == claim.question
-
-
 def _spot(note: Note, talk: Talk) -> Spot | None:
     known = talk.facts[note.number - 1] if 0 < note.number <= len(talk.facts) else None
     if note.question is not None:
@@ -79,7 +74,7 @@ def _asked(question: str, answer: str | None, known: Fact | None, talk: Talk) ->
 
 
 def _stated(answer: str, known: Fact | None, talk: Talk) -> Spot:
-    if known and not is_claim(known):
+    if known and not known.is_claim:
         return Spot(known.question, answer, _source(known.question, answer, talk), known.number)
     is_corrected = known and _are_related(_words(answer), _words(_subject(known)))
     amends = known.number if known and is_corrected else None
@@ -89,7 +84,7 @@ def _stated(answer: str, known: Fact | None, talk: Talk) -> Spot:
 def _is_unchanged(spot: Spot, known: Fact) -> bool:
     if gist(spot.answer or "") != gist(known.answer or ""):
         return False
-    return is_claim(known) or _words(spot.question) == _words(known.question)
+    return known.is_claim or _words(spot.question) == _words(known.question)
 
 
 def _is_models_own(question: str, answer: str, talk: Talk) -> bool:
@@ -145,7 +140,7 @@ def _first_to_say(answer: str, question: str | None, talk: Talk) -> Utterance | 
 
 
 def _subject(fact: Fact) -> str:
-    return fact.answer if fact.answer and is_claim(fact) else fact.question
+    return fact.answer if fact.answer and fact.is_claim else fact.question
 
 
 def _are_related(ours: set[str], theirs: set[str]) -> bool:

@@ -33,11 +33,13 @@ class Models:
 
 def checking(work):
     checker = SimpleNamespace(check=lambda *_: work() or Verdict(Outcome.SKIP))
-    Workers(None, checker, Inbox()).obey(RunCheck(SimpleNamespace(id=1, fact=None)))
+    Workers(None, None, checker, Inbox()).obey(RunCheck(SimpleNamespace(id=1, fact=None)))
 
 
 def spotting(work):
-    Workers(SimpleNamespace(spot=lambda *_: work()), None, Inbox()).obey(RunSpotter(1, Talk(())))
+    Workers(None, SimpleNamespace(spot=lambda *_: work()), None, Inbox()).obey(
+        RunSpotter(1, Talk(()))
+    )
 
 
 def started(start_workers):

@@ -10,6 +10,7 @@ from carl_kiosk.core.events import Checked, Faulted, Spotted
 from carl_kiosk.core.facts import Fact, Outcome, Talk, Verdict
 from carl_kiosk.core.ledger import Check
 from carl_kiosk.core.talk import Utterance
+from tests.rigs.talk import plain_gate
 
 
 class Engine:
@@ -44,7 +45,7 @@ def until(inbox, kind):
 
 def test_the_next_check_does_not_wait_for_a_cancelled_one():
     engine, inbox = Engine(), Inbox()
-    workers = Workers(engine, engine, inbox)
+    workers = Workers(plain_gate(), engine, engine, inbox)
     blocked = check(1, "block")
     for command in (RunCheck(blocked), CancelCheck(blocked), RunCheck(check(2, "quick"))):
         workers.obey(command)
@@ -56,14 +57,16 @@ def test_the_next_check_does_not_wait_for_a_cancelled_one():
 
 def test_a_failed_spotter_still_closes_its_request():
     inbox = Inbox()
-    Workers(Engine(), Engine(), inbox).obey(RunSpotter(1, Talk(())))
+    Workers(plain_gate(), Engine(), Engine(), inbox).obey(RunSpotter(1, Talk(())))
     assert until(inbox, Spotted) == [Faulted("spot", "No network."), Spotted(1, ())]
 
 
 def test_a_bug_in_a_check_costs_one_fact_and_logs_no_speech(caplog):
     caplog.set_level("INFO")
     inbox = Inbox()
-    Workers(Engine(), Engine(), inbox).obey(RunCheck(check(1, "crash on private words")))
+    Workers(plain_gate(), Engine(), Engine(), inbox).obey(
+        RunCheck(check(1, "crash on private words"))
+    )
     assert until(inbox, Checked)[-1].verdict.outcome is Outcome.ERROR
     assert "KeyError" in caplog.text
     assert "private words" not in caplog.text

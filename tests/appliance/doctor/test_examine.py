@@ -115,9 +115,10 @@ def test_an_unset_clock_fails_only_the_cloud(settings, pi, monkeypatch):
     assert glance(keyed, pi({}), "clock")[0].health is Health.FAILED
 
 
-def test_models_that_no_engine_uses_are_no_failure(settings, pi):
+def test_of_the_models_an_all_cloud_carl_needs_only_the_gate(settings, pi):
     cloud = replace(settings, engines=Engines("gemini", "gemini", "gemini"))
-    assert {finding.health for finding in glance(cloud, pi({}), "models")} == {Health.NOTE}
+    failed = [each for each in glance(cloud, pi({}), "models") if each.health is not Health.NOTE]
+    assert ["gate-" in repr(each) for each in failed] == [True]
 
 
 def test_one_part_that_cannot_be_examined_hides_no_other(settings, pi, monkeypatch):

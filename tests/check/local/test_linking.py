@@ -11,7 +11,7 @@ from carl_kiosk.core.talk import Utterance
 from carl_kiosk.knowledge.passage import Article
 from carl_kiosk.knowledge.sources import Sources
 from carl_kiosk.knowledge.store import Store, write_articles
-from carl_kiosk.spot.local.words import is_unknown
+from tests.rigs.talk import engines
 
 TITLES = (
     *("Kilimanjaro", "Reykjavik", "Timbuktu", "Kowalski", "Australia", "Closing", "Praia"),
@@ -28,7 +28,7 @@ def linker(tmp_path_factory):
     with closing(sqlite3.connect(path)) as db:
         write_articles(db, articles)
         db.commit()
-    return Linker(Sources([Store(path)]), is_unknown)
+    return Linker(Sources([Store(path)]), engines().is_unknown)
 
 
 @pytest.mark.parametrize(

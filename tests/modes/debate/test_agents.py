@@ -10,7 +10,7 @@ from carl_kiosk.app.privacy import privacy_line
 from carl_kiosk.app.settings import SCHEMA
 from carl_kiosk.check import Progress
 from carl_kiosk.config import settings as config
-from carl_kiosk.core.facts import Fact, Outcome
+from carl_kiosk.core.facts import Fact, Outcome, Spot
 from carl_kiosk.core.ratings import Label
 from carl_kiosk.core.talk import Utterance
 from carl_kiosk.modes.debate import engines as debate
@@ -83,7 +83,7 @@ def test_a_whole_passage_can_confirm(local):
     passage = "The Quillon Bridge is in Kent. It was designed by Ada Brook, and opened in 1932."
 
     def confirmed(claim):
-        fact = Fact(1, f"Is this true: {claim}?", claim, Utterance(claim))
+        fact = Fact.of(1, Spot.claim(claim, Utterance(claim)))
         return confirmation(fact, passage, local.entailer()) == claim
 
     assert confirmed("Ada Brook designed the Quillon Bridge.")

@@ -15,6 +15,7 @@ from carl_kiosk.spot.llm.notes import parse
 from carl_kiosk.spot.llm.spots import debaters_spots
 from carl_kiosk.spot.llm.spotter import ModelSpotter
 from tests.rigs import openai_chat
+from tests.rigs.talk import engines
 
 
 def talk(*lines, facts=()):
@@ -28,12 +29,14 @@ def credited(spots):
 
 
 def spotted(*lines):
-    return credited(DebateSpotter().spot(talk(*lines), Event()))
+    return credited(
+        DebateSpotter(engines().gate(), engines().rewriter()).spot(talk(*lines), Event())
+    )
 
 
 def parts(sentence):
     spot = Spot.claim(sentence, Utterance(sentence))
-    return take_apart(spot.question, spot.answer)
+    return take_apart(spot)
 
 
 @pytest.mark.parametrize(
@@ -71,7 +74,7 @@ def test_opinion_rhetoric_and_quotation_are_not(words):
 
 def test_a_claim_keeps_its_setting_and_survives_a_denial_of_anothers():
     assert spotted("A: That's not true. In 2020, we cut crime by 3%.") == [
-        "A: In 2020 we cut crime by 3%."
+        "A: In 2020, we cut crime by 3%."
     ]
 
 

@@ -18,6 +18,7 @@ from tests.rigs.gemini import Gemini
 from tests.rigs.gemini_live import Tally
 from tests.rigs.microphone import VirtualMicrophone
 from tests.rigs.served import Client, until
+from tests.rigs.talk import cache_with_only_the_gate
 from tests.rigs.voice import moons_question, silence, write_wav
 
 MOONS = "How many moons does Mars have?"
@@ -105,11 +106,11 @@ def test_a_named_checker_does_without_search_on_a_free_key(gemini):
 
 
 def test_the_finding_is_remembered_for_its_key_and_for_a_while(gemini, tmp_path):
-    env = gemini.env | {"CARL_CACHE_DIR": str(tmp_path / "cache")}
+    env = gemini.env | {"CARL_CACHE_DIR": cache_with_only_the_gate(tmp_path / "cache")}
     for _ in range(2):
         assert TWO in carl("ask", MOONS, env=env).stdout
     assert len(gemini.rest.probes) == 1
-    assert not (tmp_path / "cache").exists()
+    assert len([*(tmp_path / "cache" / "models").iterdir()]) == 1
     assert rest.KEY not in (tmp_path / "state" / "billing.json").read_text()
     assert "hear by gemini" in carl("config", env=env).stdout
     assert "hear by local" in carl("config", env=env | {GEMINI_KEY: "another"}).stdout

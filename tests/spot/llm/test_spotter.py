@@ -24,7 +24,7 @@ MOONS = "How many moons does Mars have?"
 OPEN = Fact(41, MOONS, None, Utterance(MOONS, number=9))
 ANSWERED = replace(OPEN, answer="Mars has three moons.")
 SYDNEY = Spot.claim("Sydney is the capital of Australia", OPEN.utterance)
-CLAIM = Fact(42, SYDNEY.question, SYDNEY.answer, SYDNEY.utterance)
+CLAIM = Fact.of(42, SYDNEY)
 
 
 class Model:

@@ -18,7 +18,6 @@ from carl_kiosk.knowledge.starter.prose import capitalised
 
 _MAX_HEARD_CHARS = 200
 _MAX_BANNER_CHARS = 200
-_CLAIM = "Is this true:"
 
 
 class Lookup:
@@ -31,7 +30,7 @@ class Lookup:
         """Answer the question or judge its answer. None if the almanac leaves any doubt."""
         if max(len(question), len(answer or "")) > _MAX_HEARD_CHARS:
             return None
-        asked = wording.plain(question.removeprefix(_CLAIM))
+        asked = wording.plain(question)
         if answer is None:
             findings = ((Outcome.ANSWER, finding) for finding in self._answers(asked))
         else:

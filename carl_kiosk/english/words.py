@@ -1,0 +1,38 @@
+"""What a word and a sentence are, and which words are English."""
+
+import re
+
+from carl_kiosk.english.inflection import is_in_dictionary
+
+#: A clitic such as the "s" of "Mars's" is a word of its own.
+WORD = re.compile(r"[^\W_]+")
+_FUNCTION_WORDS = """
+    a about above after against ago all along also am among an and another any are aren around as at
+    be because been before being below between both but by can cannot could couldn d did didn do
+    does doesn don down during each either every few for from had hadn has hasn have haven he her
+    here hers him his how i if in into is isn it its just ll m many may me might more most much must
+    my neither no none nor not of off oh ok okay on one only onto or other our out over own per re s
+    same shall she should shouldn since so some such t than that the their them then there these
+    they this those though through to too towards under until up upon us ve very via was wasn we
+    were weren what when where whether which while who whom whose why will with within without would
+    wouldn yeah yes yet you your
+"""
+#: The words that hold a sentence together, and say nothing of its subject.
+FUNCTION_WORDS = frozenset(_FUNCTION_WORDS.split())
+_SENTENCE_END = re.compile(
+    r"(?<=[.?!])(?<!\b[A-Z]\.)(?<!\b(?:Mr|Dr|St|Mt|Jr|vs)\.)(?<!\bMrs\.)\s+(?![a-z])"
+)
+
+
+def is_english(word: str) -> bool:
+    """Whether it is an ordinary word, and so neither a name nor foreign."""
+    word = word.casefold()
+    return word in FUNCTION_WORDS or is_in_dictionary(word)
+
+
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def sentences(speech: str) -> list[str]:
+    return list(filter(None, _SENTENCE_END.split(speech.strip())))

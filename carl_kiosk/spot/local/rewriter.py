@@ -1,0 +1,37 @@
+"""From the rewriter's line to spots, if code can see that it kept to the talk."""
+
+from collections.abc import Sequence
+
+from carl_kiosk.core.facts import Spot
+from carl_kiosk.core.talk import Utterance
+from carl_kiosk.english.words import capitalised
+from carl_kiosk.models.rewriter import RewriterModel
+from carl_kiosk.models.talk_format import SEPARATOR
+from carl_kiosk.spot.local.faithful import grounded
+
+#: The least mean log-probability of a line's tokens.
+_LEAST_SCORE = -0.25
+
+
+class LocalRewriter:
+    def __init__(self, model: RewriterModel) -> None:
+        self._model = model
+
+    def rewrite(self, earlier: Sequence[str], words: str, utterance: Utterance) -> list[Spot]:
+        line, score = self._model.rewrite(earlier, words)
+        parts = line.split(SEPARATOR) if score >= _LEAST_SCORE else []
+        return [spot for part in parts if (spot := _spot(part, earlier, words, utterance))]
+
+
+def _spot(part: str, earlier: Sequence[str], words: str, utterance: Utterance) -> Spot | None:
+    kind, _, draft = part.partition(": ")
+    text = kind in ("Q", "C", "R") and grounded(draft, earlier, words, is_question=kind == "Q")
+    if not text:
+        return None
+    if kind == "C":
+        return Spot.claim(capitalised(text), utterance)
+    question, _, reply = text.partition("?")
+    answer = capitalised(reply.strip(" .")) if kind == "R" else None
+    return (
+        None if answer == "" else Spot(f"{capitalised(question.rstrip('. '))}?", answer, utterance)
+    )

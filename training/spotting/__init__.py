@@ -1,1 +1,0 @@
-"""Training the classifier of the local spotter."""

@@ -1,0 +1,1 @@
+"""Training the gate and the rewriter: `python -m training.talk DATA`."""
