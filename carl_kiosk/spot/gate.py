@@ -14,7 +14,7 @@ from carl_kiosk.core.languages import ENGLISH
 from carl_kiosk.core.talk import Audience, Utterance
 from carl_kiosk.spot import Rewriter
 from carl_kiosk.spot.address import TRAINED_NAME, Address, address_in, as_trained
-from carl_kiosk.spot.matter import Matters
+from carl_kiosk.spot.matter import Matters, stands_alone
 from carl_kiosk.spot.voice_commands import command_in
 
 if TYPE_CHECKING:
@@ -84,6 +84,10 @@ class Gate:
             wishes = odds["wish"] if odds else {}
             is_unclear = sum(wishes.get(each, 0) for each in (*_ORDERS, "other")) > _PERHAPS_ORDERED
             matter = matters.asked(address, talk)
+            if judgement.topic and stands_alone(address.words):
+                # A delicate subject just before must not cost a plain question its answer.
+                alone = self._odds(replace(talk, earlier=()), f"{TRAINED_NAME}, {address.words}")
+                judgement = _judgement(alone)
             return replace(judgement, request=Request(command, matter, is_unclear))
         if command in (VoiceCommand.VERIFY, VoiceCommand.ANSWER):
             if address.preamble:

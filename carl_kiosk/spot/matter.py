@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from carl_kiosk.core.facts import Spot, Talk
-from carl_kiosk.core.judgement import LIKELY, Matter, VoiceCommand
+from carl_kiosk.core.judgement import Matter, VoiceCommand
 from carl_kiosk.core.talk import Audience, Utterance
 from carl_kiosk.english.words import capitalised
 from carl_kiosk.spot import Rewriter
@@ -16,6 +16,7 @@ from carl_kiosk.spot.voice_commands import asks_if_true, is_mere_doubt
 _REACH = 4
 #: An utterance of no more words than this may be such an exclamation.
 _REACTION_WORDS = 7
+_MAY_BE_PUBLIC = 0.3
 #: Signs that the words lean on earlier talk, or wrap the question in courtesy. Without one, the
 #: speaker's own words are checked, and the rewriter need not even be loaded.
 _INDIRECT = re.compile(
@@ -24,6 +25,10 @@ _INDIRECT = re.compile(
     r"|^(?!wh|how).*\s(?:who|what|when|where|which|how)\b",
     re.IGNORECASE,
 )
+
+
+def stands_alone(words: str) -> bool:
+    return not _INDIRECT.search(words[:2000])
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,7 +40,7 @@ class Matters:
         """The request's own question or claim."""
         (utterance,) = talk.new
         words, earlier = address.words, [each.text for each in talk.earlier]
-        is_indirect = utterance.audience is not Audience.TYPED and _INDIRECT.search(words[:2000])
+        is_indirect = utterance.audience is not Audience.TYPED and not stands_alone(words)
         rewritten = is_indirect and self._rewritten([*earlier, address.preamble], words, utterance)
         spot = rewritten or self._as_said(words, utterance)
         return Matter(spot.question, spot.answer, words, asks_if_true=True, is_claim=spot.is_claim)
@@ -79,7 +84,7 @@ def _last_matter(talk: Talk) -> int | None:
         if not is_mere_doubt(each.text) and (each.number in raised or not each.judgement.request)
     ]
     for at, each in recent:
-        is_public = each.number in raised or (each.judgement.public or 0) >= LIKELY
+        is_public = each.number in raised or (each.judgement.public or 0) >= _MAY_BE_PUBLIC
         if is_public or len(each.text.split()) > _REACTION_WORDS:
             return at
     return next((at for at, each in recent if " " in each.text.strip()), None)
