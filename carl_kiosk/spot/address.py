@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass
-from itertools import islice
 
 from carl_kiosk.core.table.names import Mention, mentions
 from carl_kiosk.english.inflection import can_be
@@ -10,7 +9,6 @@ from carl_kiosk.english.words import FUNCTION_WORDS, WORD
 
 #: The name that the gate and the rewriter were trained on, and one that they know as a person's.
 TRAINED_NAME, _OTHER_NAME = "Carl", "Paul"
-_MOST_MENTIONS = 8
 _SENTENCE_BREAK = re.compile(r"(?<=[.!?])\s+")
 _HAIL = re.compile(r"(?i)\b(?:hey|hi|hiya|hello|ok|okay|oi|oye|yo|excuse me)\b")
 _LEAD_IN = re.compile(
@@ -36,7 +34,7 @@ class Address:
 
 
 def address_in(text: str, name: str) -> Address | None:
-    found = filter(None, map(_address, islice(mentions(text, name), _MOST_MENTIONS)))
+    found = filter(None, map(_address, mentions(text, name)))
     # Of "Carl! Carl, what's a quark?", the second.
     return max(
         reversed(list(found)), key=lambda each: (each.is_exact, bool(each.words)), default=None
@@ -45,7 +43,7 @@ def address_in(text: str, name: str) -> Address | None:
 
 def as_trained(text: str, name: str) -> str:
     """The text as it would be if Carl went by its usual name."""
-    exact = [each for each in islice(mentions(text, name), _MOST_MENTIONS) if each.is_exact]
+    exact = [each for each in mentions(text, name) if each.is_exact]
     parts, end = [], 0
     for start, stop in (mention.span for mention in exact):
         parts.append(text[end:start])

@@ -4,9 +4,11 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 from rapidfuzz.distance import OSA
 
+_MOST_MENTIONS = 8
 #: The words further back have no bearing on a name.
 _CHARACTERS_BEFORE = 300
 _MARKS = re.compile(r"[\s,.!?:;…—–-]*")
@@ -31,6 +33,10 @@ class Mention:
 
 
 def mentions(text: str, name: str) -> Iterator[Mention]:
+    return islice(_every_mention(text, name), _MOST_MENTIONS)
+
+
+def _every_mention(text: str, name: str) -> Iterator[Mention]:
     more_words = len(re.findall("[ -]", name))
     span = rf"(?<![\w'’-])(?=([^\W\d_]+(?:[ -][^\W\d_]+){{{more_words}}})(?![\w'’-]))"
     wanted = _spelling(name)

@@ -3,12 +3,10 @@
 import re
 import unicodedata
 from enum import Flag, auto
-from itertools import islice
 
 from carl_kiosk.core.table.names import mentions
 from carl_kiosk.core.table.patterns import any_of
 
-_MOST_MENTIONS = 8
 _MOST_CHARACTERS = 2000
 _LEAD = r"^(?:(?:please|just|and|now|can_you|could_you|would_you|will_you)\s){0,3}"
 #: Each is matched at the head of a clause, in lower case and without accents or apostrophes.
@@ -55,7 +53,7 @@ def order_in(text: str, name: str, *, is_for_carl: bool) -> Order:
     """`is_for_carl` says that the words need no name: they were typed, or follow a call."""
     text = text[-_MOST_CHARACTERS:]
     order = _order(text, is_sure=True) if is_for_carl else Order(0)
-    for mention in islice(mentions(text, name), _MOST_MENTIONS):
+    for mention in mentions(text, name):
         if _OPENING.search(mention.before) and mention.after:
             # With no mark, as in "Carl is late. Forget it", the order must follow at once.
             words = mention.after if mention.mark else "".join(_clauses(mention.after)[:1])
