@@ -44,7 +44,7 @@ class CheckQueue:
     def note(self, spots: Iterable[Spot], now: float) -> Iterator[Command]:
         for spot in filter(self._policy.admits, spots):
             if not self.vetoes.blocks(spot) and (fact := self.ledger.note(spot, now)):
-                yield ReportSpotted(fact)
+                yield ReportSpotted(replace(fact, context=()))
                 if excuse := self._policy.excuse(fact):
                     self.ledger.settle(fact.number)
                     yield from self._cancel_unwanted()

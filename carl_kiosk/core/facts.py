@@ -56,7 +56,8 @@ class Fact:
     audience: Audience = Audience.TABLE
     #: In a debate, what is claimed.
     claim: Claim | None = None
-    #: In assist mode, the talk up to and including its utterance.
+    #: In assist mode, the talk up to and including its utterance. At the table, the three turns
+    #: before its utterance, which only a checker on the device may read.
     context: tuple[Turn, ...] = field(default=(), repr=False)
     #: These two are as its spot has them.
     asks_if_true: bool = False

@@ -72,8 +72,7 @@ class Ledger:
         """Close an open fact, with what its check found, if it had one."""
         self._unqueue(number)
         del self._open_since[number]
-        fact = replace(self._facts[number], finding=finding)
-        self._facts[number] = replace(fact, context=())
+        fact = self._facts[number] = replace(self._facts[number], finding=finding, context=())
         settled = [each for each in self._facts if each not in self._open_since]
         for old in settled[:-_REMEMBERED]:
             del self._facts[old]
@@ -105,6 +104,9 @@ class Ledger:
         """Forget these facts, but for any that has been raised again and awaits its check."""
         for number in set(numbers) - set(self._open_since):
             self._facts.pop(number, None)
+        if numbers:
+            # The talk around a fact repeats its words.
+            self._facts = {n: replace(fact, context=()) for n, fact in self._facts.items()}
 
     def _named_by(self, spot: Spot) -> Fact | None:
         facts = {n: fact for n, fact in self._facts.items() if self._policy.may_amend(spot, fact)}

@@ -1,6 +1,7 @@
-"""Whether a figure is right as closely as it was spoken. Nothing else may confirm one."""
+"""Whether a figure is near enough. Nothing else may confirm one, or rule one out."""
 
 import re
+from collections.abc import Iterable
 from enum import Enum, auto
 from fractions import Fraction
 
@@ -8,6 +9,19 @@ from fractions import Fraction
 _ROUNDED_SHARE = Fraction(5, 100)
 #: With "about", an error up to this share is allowed too, within one step of the last digit.
 _HEDGED_SHARE = Fraction(10, 100)
+#: As ratios: how far sources differ on a measurement, and how far out a rough figure may be.
+_WRONG_BEYOND, _WRONG_BEYOND_IF_ROUGH = 1.15, 1.35
+#: How far rounding may move a number and be let pass, without and with "about". A kilo is two
+#: pounds, but a mile is not two kilometres.
+_EXCUSED_SHARE, _EXCUSED_SHARE_IF_HEDGED = Fraction(15, 100), Fraction(20, 100)
+
+
+class Closeness(Enum):
+    #: As closely as it was spoken.
+    RIGHT = 1
+    #: Not right, but too close to correct.
+    NEAR = 2
+    WRONG = 3
 
 
 class Hedge(Enum):
@@ -38,6 +52,33 @@ def hedge_in(words: str) -> Hedge:
     return next(found, Hedge.NONE)
 
 
+def closeness(
+    said: float | Fraction,
+    truth: float | Fraction,
+    hedge: Hedge = Hedge.NONE,
+    *,
+    is_count: bool = False,
+    slack: float | Fraction | None = None,
+) -> Closeness:
+    """How near `said` is to the truth. Both are in the speaker's unit.
+
+    An error up to `slack` is let pass. Without one, the truth is a measurement or a count.
+    """
+    said, truth, is_hedged = _exactly(said), _exactly(truth), hedge is not Hedge.NONE
+    if is_right_as_spoken(said, truth, hedge, is_count=is_count):
+        return Closeness.RIGHT
+    is_near = abs(said - truth) <= max(slack or 0, abs(truth) * _HEDGED_SHARE * is_hedged)
+    if is_hedged or not is_count:
+        is_near |= _is_rounded(said, truth, is_hedged=is_hedged)
+        is_near |= slack is None and _is_alike(said, truth, is_hedged=is_hedged)
+    return Closeness.NEAR if is_near else Closeness.WRONG
+
+
+def closest(found: Iterable[Closeness | None]) -> Closeness | None:
+    """The kindest of several ways to take a figure."""
+    return min(filter(None, found), key=lambda each: each.value, default=None)
+
+
 def is_right_as_spoken(
     said: float | Fraction, truth: float | Fraction, hedge: Hedge, *, is_count: bool = False
 ) -> bool:
@@ -58,6 +99,24 @@ def is_right_as_spoken(
     if hedge is Hedge.NONE:
         return error == 0 if is_count else is_close and error <= step / 2
     return is_close or error <= min(step, abs(truth) * _HEDGED_SHARE)
+
+
+def _is_rounded(said: Fraction, truth: Fraction, *, is_hedged: bool) -> bool:
+    error = abs(said - truth)
+    step = Fraction(1, said.denominator) if 1 < said.denominator <= 4 else _last_digit(said)
+    # People round to the nearest ten, but may cut off decimals and the tails of millions.
+    is_cut = not 1 < step < 1000 and error < step
+    is_cut &= said < truth or error <= abs(truth) * _ROUNDED_SHARE
+    share = _EXCUSED_SHARE_IF_HEDGED if is_hedged else _EXCUSED_SHARE
+    return (error <= step / 2 or is_cut) and error <= abs(truth) * share
+
+
+def _is_alike(said: Fraction, truth: Fraction, *, is_hedged: bool) -> bool:
+    is_rough = is_hedged or abs(said) < 10 * _last_digit(said)
+    low, high = sorted((abs(said), abs(truth)))
+    is_within = high <= low * (_WRONG_BEYOND_IF_ROUGH if is_rough else _WRONG_BEYOND)
+    # A measurement is fairly given to one significant figure.
+    return (said * truth > 0 and is_within) or said == Fraction(f"{float(truth):.1g}")
 
 
 def _exactly(number: float | Fraction) -> Fraction:

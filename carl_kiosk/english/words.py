@@ -6,6 +6,8 @@ from carl_kiosk.english.inflection import is_in_dictionary
 
 #: A clitic such as the "s" of "Mars's" is a word of its own.
 WORD = re.compile(r"[^\W_]+")
+#: A hyphen or colon between figures stays inside its token: a score or a time is no number.
+_TOKEN = re.compile(r"\d+(?:[-.:/]\d+)*(?:(?:st|nd|rd|th|s)\b)?|[^\W\d_²]+|[^\s.,;:!?\"…—]")
 _FUNCTION_WORDS = """
     a about above after against ago all along also am among an and another any are aren around as at
     be because been before being below between both but by can cannot could couldn d did didn do
@@ -28,6 +30,11 @@ def is_english(word: str) -> bool:
     """Whether it is an ordinary word, and so neither a name nor foreign."""
     word = word.casefold()
     return word in FUNCTION_WORDS or is_in_dictionary(word)
+
+
+def tokens(text: str) -> tuple[str, ...]:
+    """The words, figures and signs, without the punctuation."""
+    return tuple(_TOKEN.findall(text))
 
 
 def capitalised(text: str) -> str:

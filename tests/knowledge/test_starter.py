@@ -17,6 +17,7 @@ from carl_kiosk.knowledge.starter import integrity, stamp
 from carl_kiosk.knowledge.starter.install import starter_knowledge
 from carl_kiosk.knowledge.store import Store
 from carl_kiosk.providers.local.engines import LocalEngines
+from tests.rigs.facts import asked
 
 
 @pytest.fixture(scope="module")
@@ -73,7 +74,7 @@ def test_damage_in_mid_use_asks_for_a_restart(copy, damage):
     with pytest.raises(Broken, match="damaged"):
         evidence.search(Query(("Holland",), ("capital",)))
     with pytest.raises(Broken, match="damaged"):
-        lookup.settle("What is the capital of Peru?", None)
+        lookup.settle(asked("What is the capital of Peru?"))
     assert not copy.with_suffix(".stamp").exists()
 
 

@@ -44,7 +44,7 @@ class Research:
     def passages(self, fact: Fact) -> list[Passage]:
         """The few that bear most on a fact, best first. Raises Fault if every source is broken."""
         for step in self._exact:
-            if (exact := step.settle(fact.question, fact.answer)) and exact.sources:
+            if (exact := step.settle(fact)) and exact.sources:
                 return [Passage(exact.text, exact.sources[0].name, exact.sources[0])]
         topic = fact.wording if fact.is_claim else fact.question
         queries = [replace(query_for(topic), text=topic)]

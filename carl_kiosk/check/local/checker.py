@@ -15,7 +15,7 @@ Explain = Callable[[str], None]
 class Step(Protocol):
     """An exact step: a sum or a table."""
 
-    def settle(self, question: str, answer: str | None) -> Verdict | None:
+    def settle(self, fact: Fact) -> Verdict | None:
         """The verdict, or None to leave the fact to the next step."""
 
 
@@ -73,7 +73,7 @@ class LocalChecker:
         for step in self._steps:
             if progress.cancelled.is_set():
                 return Verdict(Outcome.DROPPED)
-            if verdict := step.settle(fact.question, fact.answer):
+            if verdict := step.settle(fact):
                 explain("A sum or a table settles it, with no model.")
                 return verdict
         return None

@@ -1,5 +1,6 @@
 """The table mode's policy: a family meal, where a needless banner costs more than a missed one."""
 
+from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
@@ -9,11 +10,14 @@ from carl_kiosk.core.facts import Call, Fact, Outcome, Spot, Verdict
 from carl_kiosk.core.policy import Limits, Policy, Route, Ruling, ToSpotter
 from carl_kiosk.core.quoting import is_whole_of
 from carl_kiosk.core.scene import Banner, BannerKind
+from carl_kiosk.core.suggestions import Turn
 from carl_kiosk.core.table import phrases
 from carl_kiosk.core.table.discretion import Discretion
 from carl_kiosk.core.table.requests import Requests
 from carl_kiosk.core.table.restraint import Restraint
 from carl_kiosk.core.talk import Audience, Utterance
+
+_CONTEXT_TURNS = 3
 
 
 class Manner(StrEnum):
@@ -38,6 +42,8 @@ class TablePolicy(Policy):
         self._discretion = Discretion(politics=manners.politics)
         self._requests = Requests(manners.name, manners.emergency_number)
         self._restraint = Restraint(limits.corrections)
+        # A slow spotter raises a fact after more has been said.
+        self._turns: deque[Turn] = deque(maxlen=2 * limits.unspotted + _CONTEXT_TURNS)
 
     def call(self, now: float) -> Call:
         return self._requests.call(now)
@@ -58,6 +64,10 @@ class TablePolicy(Policy):
         # A spotter may have put a delicate subject in the place of a pronoun.
         worded = replace(spot.utterance, text=spot.wording)
         return not (self._discretion.is_delicate(worded) or self._discretion.forbidden(spot))
+
+    def annotate(self, fact: Fact) -> Fact:
+        before = [turn for turn in self._turns if turn.utterance < fact.utterance.number]
+        return replace(fact, context=tuple(before[-_CONTEXT_TURNS:]))
 
     def keeps(self, utterance: Utterance) -> bool:
         return not self._discretion.is_delicate(utterance)
@@ -96,16 +106,21 @@ class TablePolicy(Policy):
         match command:
             case ReportHeard(utterance):
                 self._discretion.hear(utterance, now)
+                if command.may_keep:
+                    turn = Turn(utterance.text, utterance.speaker, utterance=utterance.number)
+                    self._turns.append(turn)
             case ReportBanner(fact, banner) if fact:
                 self._requests.served(banner)
                 if banner.kind is BannerKind.CORRECTION and fact.audience is Audience.TABLE:
                     self._restraint.corrected(fact, banner, now)
             case Erase(checks=checks) if checks:
+                self._turns.clear()
                 self._discretion.forget_words()
                 self._requests.erase(command)
                 self._restraint.erase(checks)
 
     def clear(self) -> None:
+        self._turns.clear()
         self._discretion.forget_words()
         self._requests.clear()
         self._restraint.clear()

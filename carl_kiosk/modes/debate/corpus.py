@@ -7,7 +7,7 @@ from itertools import chain, zip_longest
 from carl_kiosk.check import Checker
 from carl_kiosk.check.llm.research import query_for
 from carl_kiosk.check.local.checker import LocalChecker, Step
-from carl_kiosk.core.facts import Outcome
+from carl_kiosk.core.facts import Fact, Outcome
 from carl_kiosk.knowledge import Evidence, Query
 from carl_kiosk.knowledge.sources import Sources
 from carl_kiosk.modes.debate.agents import Errand
@@ -38,7 +38,8 @@ class KnowledgeAgent:
         if errand.dropped.is_set() or (is_settled and (errand.weighs or not verdict.passage)):
             return
         # The order may itself be a sum, or a question that a table answers.
-        answers = (step.settle(errand.order.text, None) for step in self._exact)
+        order = Fact(errand.fact.number, errand.order.text, None, errand.fact.utterance)
+        answers = (step.settle(order) for step in self._exact)
         if answer := next(filter(None, answers), None):
             errand.items += as_items(answer)
         found = chain.from_iterable(zip_longest(*self._sources.search(query(errand))))

@@ -11,8 +11,8 @@ class Step:
     def __init__(self, verdict=None, meanwhile=lambda: None):
         self.verdict, self.meanwhile, self.asked = verdict, meanwhile, []
 
-    def settle(self, question, answer):
-        self.asked.append((question, answer))
+    def settle(self, fact):
+        self.asked.append((fact.question, fact.answer))
         self.meanwhile()
         return self.verdict
 

@@ -62,7 +62,8 @@ def test_leaves_alone(linker, text):
 
 
 class KnowsIceland:
-    def settle(self, question, answer):
+    def settle(self, fact):
+        question, answer = fact.question, fact.answer
         if "Reykjavik" not in f"{question} {answer}":
             return None
         outcome = {None: Outcome.ANSWER, "Reykjavik": Outcome.CORRECT}.get(answer)

@@ -9,6 +9,7 @@ from carl_kiosk.config.paths import cache_dir
 from carl_kiosk.core.facts import Outcome
 from carl_kiosk.knowledge.almanac import Almanac, Kind
 from carl_kiosk.knowledge.starter.install import starter_knowledge
+from tests.rigs.facts import asked, stated
 
 CANBERRA = "The capital of Australia is Canberra."
 
@@ -24,7 +25,7 @@ def lookup(knowledge):
 
 
 def judge(lookup, claim):
-    return lookup.settle(f"Is this true: {claim}?", f"{claim}.")
+    return lookup.settle(stated(claim))
 
 
 @pytest.mark.parametrize(
@@ -70,7 +71,7 @@ def judge(lookup, claim):
     ],
 )
 def test_answers(lookup, question, banner):
-    verdict = lookup.settle(question, None)
+    verdict = lookup.settle(asked(question))
     assert (verdict.outcome, verdict.text) == (Outcome.ANSWER, banner)
     assert verdict.sources[0].as_of
 
@@ -95,7 +96,7 @@ def test_answers(lookup, question, banner):
     ids=lambda question: question[:40],
 )
 def test_leaves_doubtful_questions(lookup, question):
-    assert lookup.settle(question, None) is None
+    assert lookup.settle(asked(question)) is None
 
 
 @pytest.mark.parametrize(
@@ -120,7 +121,7 @@ def test_leaves_doubtful_questions(lookup, question):
     ],
 )
 def test_judges_replies(lookup, question, reply, outcome):
-    verdict = lookup.settle(question, reply)
+    verdict = lookup.settle(asked(question, reply))
     assert (verdict and verdict.outcome) == outcome
 
 
@@ -215,8 +216,8 @@ def test_never_corrects_what_is_true_defensible_or_misheard(lookup, claim):
 
 def test_agrees_with_its_own_answers_from_any_thread(lookup, knowledge):
     def disagrees(question):
-        answer = lookup.settle(question, None)
-        verdict = answer and lookup.settle(question, answer.text)
+        answer = lookup.settle(asked(question))
+        verdict = answer and lookup.settle(asked(question, answer.text))
         return verdict and verdict.outcome != Outcome.CORRECT
 
     questions = [
@@ -231,5 +232,5 @@ def test_agrees_with_its_own_answers_from_any_thread(lookup, knowledge):
 
 @given(st.text(max_size=30), st.sampled_from(["", "Mars has ", "Rome is in ", "What is the "]))
 def test_any_text_gives_silence_or_a_whole_banner(lookup, text, start):
-    for verdict in (lookup.settle(start + text, None), judge(lookup, start + text)):
+    for verdict in (lookup.settle(asked(start + text)), judge(lookup, start + text)):
         assert verdict is None or (verdict.text.endswith(".") and len(verdict.text) <= 200)

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from fractions import Fraction
 
-from carl_kiosk.check.local.calculator import units
-from carl_kiosk.check.local.calculator.grammar import Unsure
-from carl_kiosk.check.local.calculator.units import Unit
+from carl_kiosk.english import units
+from carl_kiosk.english.grammar import Unsure
 from carl_kiosk.english.numbers import in_figures
+from carl_kiosk.english.units import Unit
 
 _MOST_BITS = 400
 _KITCHEN = ("cup", "tablespoon", "teaspoon", "stick")

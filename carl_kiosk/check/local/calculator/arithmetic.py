@@ -4,10 +4,10 @@ import math
 from dataclasses import replace
 from fractions import Fraction
 
-from carl_kiosk.check.local.calculator import units
 from carl_kiosk.check.local.calculator.amounts import Amount, stated
-from carl_kiosk.check.local.calculator.grammar import Unsure
-from carl_kiosk.check.local.calculator.units import Unit
+from carl_kiosk.english import units
+from carl_kiosk.english.grammar import Unsure
+from carl_kiosk.english.units import Unit
 
 _LARGEST_EXPONENT = 400
 _LARGEST_FACTORIAL = 60

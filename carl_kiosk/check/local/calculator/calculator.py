@@ -11,12 +11,12 @@ from datetime import date
 from typing import Any
 
 from carl_kiosk.check.local.calculator.findings import Claim, Finding, Leeway
-from carl_kiosk.check.local.calculator.grammar import Parser, Unsure
 from carl_kiosk.check.local.calculator.sentences import grammar
 from carl_kiosk.check.local.calculator.speech import Speech
-from carl_kiosk.check.local.calculator.units import Custom
-from carl_kiosk.core.facts import Outcome, Source, Verdict
+from carl_kiosk.core.facts import Fact, Outcome, Source, Verdict
+from carl_kiosk.english.grammar import Parser, Unsure
 from carl_kiosk.english.precision import Hedge
+from carl_kiosk.english.units import Custom
 
 SOURCES = (Source("Calculated"),)
 
@@ -36,10 +36,10 @@ class Calculator:
     def __init__(self, today: Callable[[], date | None] = date.today) -> None:
         self._today = today
 
-    def settle(self, question: str, answer: str | None) -> Verdict | None:
+    def settle(self, fact: Fact) -> Verdict | None:
         """Answer the question or judge its answer. None if this is not surely a calculation."""
-        asked = Speech.of(question)
-        said = None if answer is None else Speech.of(answer)
+        asked = Speech.of("" if fact.is_claim else fact.question)
+        said = None if fact.answer is None else Speech.of(fact.answer)
         today = self._today()
         readings: dict[Custom, _Reading] = {}
         for custom in Custom:

@@ -20,7 +20,7 @@ from carl_kiosk.check.local.calculator.findings import (
     is_fair,
     one_of,
 )
-from carl_kiosk.check.local.calculator.grammar import Action, Rules, Unsure, always, same
+from carl_kiosk.english.grammar import Action, Rules, Unsure, always, same
 from carl_kiosk.english.numbers import ordinal
 
 _LONGEST_SHIFT = 100_000

@@ -9,7 +9,7 @@ from functools import partial
 
 from dateutil.easter import easter
 
-from carl_kiosk.check.local.calculator.grammar import Rules, Unsure, always, same
+from carl_kiosk.english.grammar import Rules, Unsure, always, same
 
 MONTHS = (
     *("January", "February", "March", "April", "May", "June"),

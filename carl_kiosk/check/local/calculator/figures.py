@@ -4,11 +4,12 @@ import re
 from dataclasses import replace
 from fractions import Fraction
 
-from carl_kiosk.check.local.calculator import kitchen, units
+from carl_kiosk.check.local.calculator import kitchen
 from carl_kiosk.check.local.calculator.amounts import Amount, stated
-from carl_kiosk.check.local.calculator.grammar import Action, Rules, Unsure, always, same
-from carl_kiosk.check.local.calculator.units import Unit
+from carl_kiosk.english import units
+from carl_kiosk.english.grammar import Action, Rules, Unsure, always, same
 from carl_kiosk.english.numbers import to_digits
+from carl_kiosk.english.units import Unit
 
 HALF = stated(Fraction(1, 2), fractional=True)
 _ONE = stated(Fraction(1))

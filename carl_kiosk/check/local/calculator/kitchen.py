@@ -3,11 +3,11 @@
 from dataclasses import replace
 from fractions import Fraction
 
-from carl_kiosk.check.local.calculator import units
 from carl_kiosk.check.local.calculator.amounts import Amount, sentence, stated, written
 from carl_kiosk.check.local.calculator.findings import Claim, Finding, Leeway, is_fair
-from carl_kiosk.check.local.calculator.grammar import Rules, Unsure, always
-from carl_kiosk.check.local.calculator.units import Unit
+from carl_kiosk.english import units
+from carl_kiosk.english.grammar import Rules, Unsure, always
+from carl_kiosk.english.units import Unit
 
 #: How it is named, and the grams in a level US cup.
 _STAPLES = {

@@ -2,11 +2,12 @@
 
 from fractions import Fraction
 
-from carl_kiosk.check.local.calculator import kitchen, units
+from carl_kiosk.check.local.calculator import kitchen
 from carl_kiosk.check.local.calculator.amounts import Amount, sentence, stated, written
 from carl_kiosk.check.local.calculator.findings import Claim, Finding, Leeway, is_fair
-from carl_kiosk.check.local.calculator.grammar import Action, Rules, Unsure, same
-from carl_kiosk.check.local.calculator.units import Unit
+from carl_kiosk.english import units
+from carl_kiosk.english.grammar import Action, Rules, Unsure, same
+from carl_kiosk.english.units import Unit
 
 #: Nobody converts between systems more closely than this in their head.
 _SLACK_SHARE = Fraction(5, 100)

@@ -7,7 +7,7 @@ from functools import partial
 from carl_kiosk.check.local.calculator import arithmetic, sums
 from carl_kiosk.check.local.calculator.amounts import Amount, written
 from carl_kiosk.check.local.calculator.findings import Claim, Finding, one_of
-from carl_kiosk.check.local.calculator.grammar import Rules, Unsure, always
+from carl_kiosk.english.grammar import Rules, Unsure, always
 from carl_kiosk.english.numbers import in_figures
 
 _LARGEST_FACTORISED = 10**9

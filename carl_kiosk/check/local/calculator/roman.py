@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from carl_kiosk.check.local.calculator.amounts import Amount, stated
 from carl_kiosk.check.local.calculator.findings import Claim, Finding, Leeway
-from carl_kiosk.check.local.calculator.grammar import Rules, Unsure
+from carl_kiosk.english.grammar import Rules, Unsure
 
 _PLACES = (("M", "", ""), ("C", "D", "M"), ("X", "L", "C"), ("I", "V", "X"))
 #: Each digit, in the letters for one, five and ten of its place.

@@ -18,8 +18,8 @@ from carl_kiosk.check.local.calculator import (
     times,
 )
 from carl_kiosk.check.local.calculator.findings import Claim
-from carl_kiosk.check.local.calculator.grammar import Rules, always, merged, same
-from carl_kiosk.check.local.calculator.units import Custom, unit_rules
+from carl_kiosk.english.grammar import Rules, always, merged, same
+from carl_kiosk.english.units import Custom, unit_rules
 
 _IF = "if_we|if_you|if_i|if?"
 _EACH = "each|per_person|a_head|apiece?"

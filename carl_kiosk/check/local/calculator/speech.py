@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass
 from typing import Self
 
-from carl_kiosk.check.local.calculator.units import Custom
 from carl_kiosk.english.numbers import to_digits
 from carl_kiosk.english.precision import Hedge, hedge_in
+from carl_kiosk.english.units import Custom
 
 _MOST_CHARACTERS = 300
 _MOST_WORDS = 40

@@ -5,10 +5,10 @@ from fractions import Fraction
 from functools import partial
 
 from carl_kiosk.check.local.calculator import arithmetic as do
-from carl_kiosk.check.local.calculator import units
 from carl_kiosk.check.local.calculator.amounts import Amount, sentence, stated, written
 from carl_kiosk.check.local.calculator.findings import Claim, Finding, Leeway, is_fair
-from carl_kiosk.check.local.calculator.grammar import Action, Rules, Unsure, same
+from carl_kiosk.english import units
+from carl_kiosk.english.grammar import Action, Rules, Unsure, same
 
 #: People leave these unsaid: a tenth of two million is "two hundred", half a pound is "fifty".
 _UNSAID_SCALES = (100, 10**3, 10**6)

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
 
-from carl_kiosk.check.local.calculator import units
 from carl_kiosk.check.local.calculator.amounts import Amount, stated
 from carl_kiosk.check.local.calculator.findings import Finding, Leeway, is_fair
-from carl_kiosk.check.local.calculator.grammar import Rules, Unsure, always, same
+from carl_kiosk.english import units
+from carl_kiosk.english.grammar import Rules, Unsure, always, same
 
 _HALF_DAY_MINUTES = 12 * 60
 _DAY_MINUTES = 24 * 60

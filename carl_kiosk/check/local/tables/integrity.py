@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from carl_kiosk.check.local.checker import Step
-from carl_kiosk.core.facts import Verdict
+from carl_kiosk.core.facts import Fact, Verdict
 from carl_kiosk.knowledge.starter.integrity import watching
 
 
@@ -15,6 +15,6 @@ class VerifiedStep:
     path: Path
     step: Step
 
-    def settle(self, question: str, answer: str | None) -> Verdict | None:
+    def settle(self, fact: Fact) -> Verdict | None:
         with watching(self.path):
-            return self.step.settle(question, answer)
+            return self.step.settle(fact)

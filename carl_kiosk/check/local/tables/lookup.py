@@ -12,7 +12,7 @@ from pathlib import Path
 from carl_kiosk.check.local.tables import paraphrases, wording
 from carl_kiosk.check.local.tables.finding import Finding
 from carl_kiosk.check.local.tables.relations import RELATIONS
-from carl_kiosk.core.facts import Outcome, Verdict
+from carl_kiosk.core.facts import Fact, Outcome, Verdict
 from carl_kiosk.knowledge.almanac import Almanac
 from carl_kiosk.knowledge.starter.prose import capitalised
 
@@ -26,8 +26,9 @@ class Lookup:
     def __init__(self, path: Path) -> None:
         self._almanac = Almanac(path)
 
-    def settle(self, question: str, answer: str | None) -> Verdict | None:
+    def settle(self, fact: Fact) -> Verdict | None:
         """Answer the question or judge its answer. None if the almanac leaves any doubt."""
+        question, answer = "" if fact.is_claim else fact.question, fact.answer
         if max(len(question), len(answer or "")) > _MAX_HEARD_CHARS:
             return None
         asked = wording.plain(question)

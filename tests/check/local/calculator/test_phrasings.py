@@ -3,7 +3,8 @@ from datetime import date
 import pytest
 
 from carl_kiosk.check.local.calculator.calculator import Calculator
-from carl_kiosk.core.facts import Outcome, Source, Spot
+from carl_kiosk.core.facts import Outcome, Source
+from tests.rigs.facts import asked, stated
 
 CALCULATOR = Calculator(lambda: date(2025, 3, 10))
 
@@ -14,8 +15,7 @@ def rows(table):
 
 
 def claimed(sentence):
-    spot = Spot.claim(sentence, utterance=None)
-    return CALCULATOR.settle(spot.question, spot.answer)
+    return CALCULATOR.settle(stated(sentence))
 
 
 QUESTIONS = """
@@ -177,7 +177,7 @@ what's the square root of minus one
 
 @pytest.mark.parametrize(("question", "banner"), rows(QUESTIONS))
 def test_a_question_is_answered(question, banner):
-    verdict = CALCULATOR.settle(question, None)
+    verdict = CALCULATOR.settle(asked(question))
     assert (verdict.outcome, verdict.text) == (Outcome.ANSWER, banner)
     assert verdict.sources == (Source("Calculated"),)
 
@@ -207,7 +207,7 @@ def test_what_is_not_surely_a_calculation_is_never_corrected(text):
 
 @pytest.mark.parametrize("text", [t for t in rows(NOT_SURE) if " is " not in t[5:]])
 def test_what_is_not_surely_a_calculation_is_not_answered(text):
-    assert CALCULATOR.settle(text, None) is None
+    assert CALCULATOR.settle(asked(text)) is None
 
 
 @pytest.mark.parametrize(
@@ -232,14 +232,14 @@ def test_what_is_not_surely_a_calculation_is_not_answered(text):
     ],
 )
 def test_a_reply_is_judged_under_its_question(question, reply, outcome):
-    verdict = CALCULATOR.settle(question, reply)
+    verdict = CALCULATOR.settle(asked(question, reply))
     assert (verdict and verdict.outcome) == outcome
 
 
 def test_without_a_clock_only_fixed_dates_are_settled():
     unset = Calculator(lambda: None)
-    assert unset.settle("How many days until Christmas?", None) is None
-    assert unset.settle("How long ago was 1969?", None) is None
+    assert unset.settle(asked("How many days until Christmas?")) is None
+    assert unset.settle(asked("How long ago was 1969?")) is None
     assert (
-        unset.settle("What day was 20 July 1969?", None).text == "20 July 1969 falls on a Sunday."
+        unset.settle(asked("What day was 20 July 1969?")).text == "20 July 1969 falls on a Sunday."
     )

@@ -11,8 +11,9 @@ from hypothesis import strategies as st
 
 from carl_kiosk.check.local.calculator.calculator import Calculator
 from carl_kiosk.check.local.calculator.sentences import grammar
-from carl_kiosk.check.local.calculator.units import Custom
 from carl_kiosk.core.facts import Outcome
+from carl_kiosk.english.units import Custom
+from tests.rigs.facts import asked, stated
 from tests.rigs.spelling import spell
 
 TODAY = date(2025, 3, 10)
@@ -37,7 +38,7 @@ def said(random, name, depth=0):
 
 
 def claimed(sentence):
-    return CALCULATOR.settle(f"Is this true: {sentence}?", sentence)
+    return CALCULATOR.settle(stated(sentence))
 
 
 def assert_well_formed(verdict):
@@ -46,15 +47,15 @@ def assert_well_formed(verdict):
 
 @given(st.text(), st.none() | st.text())
 def test_any_text_is_accepted(question, answer):
-    assert_well_formed(CALCULATOR.settle(question, answer))
+    assert_well_formed(CALCULATOR.settle(asked(question, answer)))
 
 
 @settings(max_examples=400)
 @given(st.randoms(use_true_random=True))
 def test_any_sentence_in_the_grammar_is_accepted(random):
     question = said(random, "question")
-    assert_well_formed(CALCULATOR.settle(question, None))
-    assert_well_formed(CALCULATOR.settle(question, said(random, "answer")))
+    assert_well_formed(CALCULATOR.settle(asked(question)))
+    assert_well_formed(CALCULATOR.settle(asked(question, said(random, "answer"))))
     assert_well_formed(claimed(said(random, "claim")))
 
 
@@ -73,8 +74,8 @@ def test_a_false_product_is_corrected(left, right, error):
 
 @given(st.integers(1, 3999))
 def test_a_roman_numeral_comes_back(number):
-    numeral = CALCULATOR.settle(f"What's {number} in Roman numerals?", None).text.split()[-1][:-1]
-    assert CALCULATOR.settle(f"What number is {numeral}?", None).text.endswith(f" is {number}.")
+    numeral = CALCULATOR.settle(asked(f"What's {number} in Roman numerals?")).text.split()[-1][:-1]
+    assert CALCULATOR.settle(asked(f"What number is {numeral}?")).text.endswith(f" is {number}.")
 
 
 @pytest.mark.parametrize("custom", Custom)
@@ -84,20 +85,21 @@ def test_pint_knows_every_unit(custom):
 
 @pytest.mark.parametrize("text", ["what is " + "1 plus " * 10**5 + "1", "what is " + "(" * 290])
 def test_long_input_is_refused(text):
-    assert CALCULATOR.settle(text, None) is None
+    assert CALCULATOR.settle(asked(text)) is None
 
 
 def test_threads_may_share_it():
     questions = [f"What's {yards} yards in feet?" for yards in range(2, 30)]
     with ThreadPoolExecutor(4) as pool:
-        texts = pool.map(lambda question: CALCULATOR.settle(question, None).text, questions)
+        texts = pool.map(lambda question: CALCULATOR.settle(asked(question)).text, questions)
     assert list(texts) == [f"{yards} yards is {yards * 3} feet." for yards in range(2, 30)]
 
 
 def test_a_sum_does_not_load_pint():
     script = (
         "import sys; from carl_kiosk.check.local.calculator.calculator import Calculator;"
-        "print(Calculator().settle('what is 6 times 7', None).text, 'pint' in sys.modules)"
+        "from tests.rigs.facts import asked;"
+        "print(Calculator().settle(asked('what is 6 times 7')).text, 'pint' in sys.modules)"
     )
     printed = subprocess.check_output([sys.executable, "-c", script], text=True)
     assert printed == "6 times 7 is 42. False\n"

@@ -7,7 +7,7 @@ from functools import cache
 from threading import Lock
 from typing import Any
 
-from carl_kiosk.check.local.calculator.grammar import Action, Rules, Unsure, always
+from carl_kiosk.english.grammar import Action, Rules, Unsure, always, same
 
 
 class Custom(Enum):
@@ -96,6 +96,17 @@ MONEY = (STERLING, DOLLAR, EURO)
 EVERYDAY_METRIC = (CENTIMETRE, METRE, KILOMETRE, GRAM, KILOGRAM, MILLILITRE, LITRE, KMH, CELSIUS)
 #: What a bare number means after each, as in "five foot eleven".
 MINOR = {FOOT: INCH, STONE: POUND, POUND: OUNCE, HOUR: MINUTE, METRE: CENTIMETRE}
+_PAIRS = (
+    (METRE, FOOT),
+    (KILOMETRE, _plain("mile")),
+    (KILOGRAM, POUND),
+    (CENTIMETRE, INCH),
+    (CELSIUS, FAHRENHEIT),
+    (KMH, MPH),
+)
+#: The unit in which the other system gives the same thing.
+COUNTERPARTS = dict(_PAIRS) | {imperial: metric for metric, imperial in _PAIRS}
+SAME_SCALE = ({DEGREES, CELSIUS}, {DEGREES, FAHRENHEIT})
 
 # A name that ends in * may take an s.
 _FIXED = {
@@ -106,7 +117,7 @@ _FIXED = {
     "inch inches": INCH,
     "foot feet ft": FOOT,
     "yard* yd*": _plain("yard"),
-    "mile*": _plain("mile"),
+    "mile* mi": _plain("mile"),
     "nautical_mile*": _plain("nautical mile"),
     "furlong*": _plain("furlong"),
     "fathom*": _plain("fathom"),
@@ -230,13 +241,19 @@ def unit_rules(custom: Custom) -> Rules:
     for names, (unit, modern, old) in _VARYING.items():
         size = {Custom.MODERN: modern, Custom.OLD: old}.get(custom, unit.size)
         units[_pattern(names)] = replace(unit, size=size)
-    return {
+    rules: dict[str, dict[str, Action]] = {
         "simple-unit": {pattern: always(unit) for pattern, unit in units.items()},
+        "any-unit": {
+            "<unit>": same,
+            "percent": always(PERCENT),
+            **{money.singular: always(money) for money in MONEY},
+        },
         "unit": {
-            "<simple-unit>": lambda unit: unit,
+            "<simple-unit>": same,
             "square|sq <simple-unit>": _power("square", 2),
             "<simple-unit> squared|²": _power("square", 2),
             "cubic <simple-unit>": _power("cubic", 3),
             "<simple-unit> per|an|a <simple-unit>": _speed,
         },
     }
+    return rules

@@ -66,6 +66,12 @@ class Parser:
         """The meaning of all the words as a phrase of this name, or None if they are not one."""
         return self._phrases(name, 0).get(len(self._words))
 
+    def longest(self, name: str, start: int) -> tuple[Any, int]:
+        """The meaning of the longest phrase that begins here, or None, and where it ends."""
+        found = self._phrases(name, start)
+        end = max(found, default=start)
+        return found.get(end), end
+
     def _phrases(self, name: str, start: int) -> dict[int, Any]:
         """The meanings of the phrases that begin here, by where they end."""
         if (name, start) in self._found:
