@@ -106,6 +106,7 @@ _PAIRS = (
 )
 #: The unit in which the other system gives the same thing.
 COUNTERPARTS = dict(_PAIRS) | {imperial: metric for metric, imperial in _PAIRS}
+_SIGNS = {"percent": PERCENT} | {money.singular: money for money in MONEY}
 SAME_SCALE = ({DEGREES, CELSIUS}, {DEGREES, FAHRENHEIT})
 
 # A name that ends in * may take an s.
@@ -222,6 +223,9 @@ def _power(word: str, exponent: int) -> Action:
     return raised
 
 
+_same: Action = same
+
+
 def _speed(length: Unit, time: Unit) -> Unit:
     if (length.kind, time.kind) != (METRE.kind, HOUR.kind) or " " in time.size:
         raise Unsure
@@ -241,19 +245,17 @@ def unit_rules(custom: Custom) -> Rules:
     for names, (unit, modern, old) in _VARYING.items():
         size = {Custom.MODERN: modern, Custom.OLD: old}.get(custom, unit.size)
         units[_pattern(names)] = replace(unit, size=size)
-    rules: dict[str, dict[str, Action]] = {
+    return {
         "simple-unit": {pattern: always(unit) for pattern, unit in units.items()},
         "any-unit": {
-            "<unit>": same,
-            "percent": always(PERCENT),
-            **{money.singular: always(money) for money in MONEY},
+            "<unit>": _same,
+            **{sign: always(unit) for sign, unit in _SIGNS.items()},
         },
         "unit": {
-            "<simple-unit>": same,
+            "<simple-unit>": _same,
             "square|sq <simple-unit>": _power("square", 2),
             "<simple-unit> squared|²": _power("square", 2),
             "cubic <simple-unit>": _power("cubic", 3),
             "<simple-unit> per|an|a <simple-unit>": _speed,
         },
     }
-    return rules
