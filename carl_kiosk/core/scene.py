@@ -126,7 +126,7 @@ Tally = tuple[tuple[Label, int], ...]
 
 
 @dataclass(frozen=True, slots=True)
-class Lectern:
+class SpeakerPanel:
     """One speaker's part of a debate's screen."""
 
     name: str
@@ -139,7 +139,7 @@ class Lectern:
 
 @dataclass(frozen=True, slots=True)
 class Debate:
-    lecterns: tuple[Lectern, ...]
+    panels: tuple[SpeakerPanel, ...]
     #: How many claims await their rating.
     analyzing: int = 0
 

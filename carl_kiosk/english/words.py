@@ -37,9 +37,5 @@ def tokens(text: str) -> tuple[str, ...]:
     return tuple(_TOKEN.findall(text))
 
 
-def capitalised(text: str) -> str:
-    return text[:1].upper() + text[1:]
-
-
 def sentences(speech: str) -> list[str]:
     return list(filter(None, _SENTENCE_END.split(speech.strip())))

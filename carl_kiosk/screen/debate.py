@@ -4,7 +4,7 @@ from pygame import Rect, Surface
 from pygame.transform import smoothscale_by
 
 from carl_kiosk.core.caches import talk_cache
-from carl_kiosk.core.scene import Debate, Lectern, Tally
+from carl_kiosk.core.scene import Debate, SpeakerPanel, Tally
 from carl_kiosk.screen.captions import wrap
 from carl_kiosk.screen.fit import LATIN
 from carl_kiosk.screen.look import AMBER, FAINT, GROUND, INK, QUIET, SOFT, Look
@@ -42,10 +42,10 @@ class DebateView:
             area.bottom = stage.bottom
             rest.height -= area.height + look.gap_px
         is_stacked = is_portrait or (look.low and not alone)
-        places = _divided(area, len(debate.lecterns), look.gap_px, stacked=is_stacked)
-        for lectern, place in zip(debate.lecterns, places, strict=True):
+        places = _divided(area, len(debate.panels), look.gap_px, stacked=is_stacked)
+        for panel, place in zip(debate.panels, places, strict=True):
             canvas.set_clip(place)
-            self._draw_lectern(canvas, lectern, place)
+            self._draw_panel(canvas, panel, place)
         canvas.set_clip(None)
         return rest
 
@@ -59,13 +59,13 @@ class DebateView:
             canvas.blit(busy, busy.get_rect(bottomright=stage.bottomright))
         return LATIN.pitch(size)
 
-    def _draw_lectern(self, canvas: Surface, lectern: Lectern, place: Rect) -> None:
+    def _draw_panel(self, canvas: Surface, panel: SpeakerPanel, place: Rect) -> None:
         look = self._look
-        name = self._line(lectern.name, INK, place.width * 2 // 5, look.small_px)
+        name = self._line(panel.name, INK, place.width * 2 // 5, look.small_px)
         plate = Rect(place.left, 0, place.width, LATIN.pitch(look.small_px))
         plate.bottom = place.bottom
         canvas.blit(name, name.get_rect(midleft=plate.midleft))
-        tally = self._tally(lectern.tally, place.width - name.width - look.gap_px)
+        tally = self._tally(panel.tally, place.width - name.width - look.gap_px)
         canvas.blit(tally, tally.get_rect(midright=plate.midright))
         rule = max(1, look.gap_px // 12)
         canvas.fill(FAINT, (place.left, plate.top - 2 * rule, place.width, rule))
@@ -73,7 +73,7 @@ class DebateView:
         size = look.strip_px if look.low else look.small_px
         pitch, bottom = LATIN.pitch(size), plate.top - 3 * rule
         # The newest words are the brightest, and those that may yet change trail off.
-        said = [*lectern.said, *([f"{lectern.saying}…"] if lectern.saying else [])]
+        said = [*panel.said, *([f"{panel.saying}…"] if panel.saying else [])]
         for age, text in enumerate(reversed(said)):
             for line in reversed(self._wrapped(look.typeface, text, place.width, size)):
                 if bottom - pitch < place.top:

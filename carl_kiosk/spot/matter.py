@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from carl_kiosk.core.facts import Spot, Talk
 from carl_kiosk.core.judgement import Matter, VoiceCommand
 from carl_kiosk.core.talk import Audience, Utterance
-from carl_kiosk.english.words import capitalised
+from carl_kiosk.english.prose import capitalised
 from carl_kiosk.spot import Rewriter
 from carl_kiosk.spot.address import Address
 from carl_kiosk.spot.voice_commands import asks_if_true, is_mere_doubt

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 import periodictable
 
 from carl_kiosk.core.facts import Source
+from carl_kiosk.english.prose import capitalised
 from carl_kiosk.knowledge.almanac import Kind, Thing
 from carl_kiosk.knowledge.passage import Article
-from carl_kiosk.knowledge.starter.prose import capitalised
 
 # The table last changed when elements 113 to 118 were named.
 _SOURCE = Source("The periodic table", as_of="2016")

@@ -10,10 +10,10 @@ from typing import Any
 
 from carl_kiosk.core.facts import Source
 from carl_kiosk.english.numbers import in_figures
+from carl_kiosk.english.prose import capitalised, listed, with_article
 from carl_kiosk.knowledge.almanac import Kind, Thing, bare, spelling
 from carl_kiosk.knowledge.passage import Article
 from carl_kiosk.knowledge.starter import geonames, tables
-from carl_kiosk.knowledge.starter.prose import capitalised, listed, with_article
 
 SOURCE = Source("CIA World Factbook", as_of="2025")
 #: The code of the page about the whole world.

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from carl_kiosk.english.prose import capitalised, with_article
 from carl_kiosk.knowledge.passage import Article
-from carl_kiosk.knowledge.starter.prose import capitalised, with_article
 from carl_kiosk.knowledge.starter.synsets import SOURCE, Link, Synset, Topic, WordNet
 
 _COUNTABLE = (Topic.ANIMAL, Topic.ARTIFACT, Topic.PERSON, Topic.PLANT)

@@ -29,7 +29,7 @@ def ingredients() -> list[Path]:
     return [
         *sorted(here.glob("*.py")),
         *(here.parent / name for name in ("almanac.py", "likeness.py", "passage.py", "store.py")),
-        here.parents[1] / "english" / "numbers.py",
+        *(here.parents[1] / "english" / name for name in ("numbers.py", "prose.py")),
         *sorted((ASSETS / "knowledge").glob("*.toml")),
     ]
 

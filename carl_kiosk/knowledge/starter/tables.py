@@ -12,9 +12,9 @@ from typing import Any
 
 from carl_kiosk.config.paths import ASSETS
 from carl_kiosk.core.facts import Source
+from carl_kiosk.english.prose import capitalised
 from carl_kiosk.knowledge.almanac import Kind, Thing, bare
 from carl_kiosk.knowledge.passage import Article
-from carl_kiosk.knowledge.starter.prose import capitalised
 
 _FOLDER = ASSETS / "knowledge"
 

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
 from carl_kiosk.core.ratings import Label
-from carl_kiosk.core.scene import Lectern, Tally
+from carl_kiosk.core.scene import SpeakerPanel, Tally
 from carl_kiosk.core.talk import Utterance
 
 #: More of a speaker's talk than any screen has room for.
@@ -58,13 +58,13 @@ class Board:
             speaker.said.clear()
             speaker.saying = ""
 
-    def lecterns(self, now: float) -> tuple[Lectern, ...]:
+    def panels(self, now: float) -> tuple[SpeakerPanel, ...]:
         is_as_expected = set(self._speakers) <= set(self._expected)
         names = [name for name in self._expected if is_as_expected or name in self._speakers]
         speakers = {name: _Speaker() for name in names} | self._speakers
         latest = sorted(speakers, key=lambda name: -speakers[name].heard_at)[:_SHOWN_SPEAKERS]
         return tuple(
-            Lectern(
+            SpeakerPanel(
                 name,
                 tuple(speaker.said),
                 speaker.saying if now - speaker.heard_at < _INTERIM_SECONDS else "",

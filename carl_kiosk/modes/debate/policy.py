@@ -100,7 +100,7 @@ class DebatePolicy(Policy):
     def dress(self, scene: Scene, open_facts: Sequence[Fact], now: float) -> Scene:
         if scene.state is State.LISTENING:
             analyzing = sum(fact.claim is not None for fact in open_facts)
-            return replace(scene, debate=Debate(self._board.lecterns(now), analyzing))
+            return replace(scene, debate=Debate(self._board.panels(now), analyzing))
         if scene.recap:
             return replace(scene, recap=replace(scene.recap, lines=self._recap(now)))
         return scene
@@ -115,9 +115,9 @@ class DebatePolicy(Policy):
 
     def _recap(self, now: float) -> tuple[str, ...]:
         lines = [
-            f"{lectern.name}: {', '.join(f'{n} {label}' for label, n in lectern.tally)}"
-            for lectern in self._board.lecterns(now)
-            if lectern.tally
+            f"{panel.name}: {', '.join(f'{n} {label}' for label, n in panel.tally)}"
+            for panel in self._board.panels(now)
+            if panel.tally
         ]
         if self._unchecked:
             claims = "1 claim was" if self._unchecked == 1 else f"{self._unchecked} claims were"

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from carl_kiosk.core.facts import Spot
 from carl_kiosk.core.talk import Utterance
-from carl_kiosk.english.words import capitalised
+from carl_kiosk.english.prose import capitalised
 from carl_kiosk.models.rewriter import RewriterModel
 from carl_kiosk.models.talk_format import SEPARATOR
 from carl_kiosk.spot.local.faithful import grounded

@@ -8,7 +8,8 @@ from threading import Event
 from carl_kiosk.core.facts import Fact, Spot, Talk
 from carl_kiosk.core.judgement import LIKELY
 from carl_kiosk.core.talk import Utterance
-from carl_kiosk.english.words import FUNCTION_WORDS, WORD, capitalised, sentences
+from carl_kiosk.english.prose import capitalised
+from carl_kiosk.english.words import FUNCTION_WORDS, WORD, sentences
 from carl_kiosk.models.gate import GateModel
 from carl_kiosk.spot import Rewriter
 from carl_kiosk.spot.voice_commands import is_mere_doubt

@@ -23,7 +23,7 @@ def test_every_label_is_shown_and_counted_under_its_speaker(label):
     event = as_event(debate.all(c.ReportBanner)[0], None)
     assert (event["kind"], event["speaker"], event["label"]) == ("rating", "B", label)
     assert event["confidence"] == 0.9
-    tallies = [(each.name, each.tally) for each in debate.scene.debate.lecterns]
+    tallies = [(each.name, each.tally) for each in debate.scene.debate.panels]
     assert tallies == [("A", ()), ("B", ((label, 1),))]
 
 
@@ -156,7 +156,7 @@ def test_a_stop_says_what_was_left_unchecked_and_forgets_the_words(capsys):
     ]
     debate.wait(5)
     debate.send(e.Pressed())
-    assert not any(each.said or each.tally for each in debate.scene.debate.lecterns)
+    assert not any(each.said or each.tally for each in debate.scene.debate.panels)
 
 
 def test_each_speaker_has_a_transcript_with_the_words_so_far():
@@ -164,19 +164,19 @@ def test_each_speaker_has_a_transcript_with_the_words_so_far():
     words = Utterance("Crime is", "B", 1, final=False)
     debate.send(e.Heard(words))
     debate.send(e.Heard(Utterance("Good evening.", "A")))
-    first, second = debate.scene.debate.lecterns
+    first, second = debate.scene.debate.panels
     assert (first.said, second.said, second.saying) == (("Good evening.",), (), "Crime is")
 
     debate.send(e.Heard(replace(words, text="Crime is down.", final=True)))
     debate.send(e.Heard(replace(words, text="Good eve")))
     debate.wait(9)
-    second = debate.scene.debate.lecterns[1]
+    second = debate.scene.debate.panels[1]
     assert (second.said, second.saying) == (("Crime is down.",), "")
 
 
-def test_speakers_with_other_names_take_the_empty_lecterns():
+def test_speakers_with_other_names_take_the_empty_panels():
     debate = Debate()
     for now, name in enumerate("PQRST"):
         debate.wait(now)
         debate.send(e.Heard(Utterance("Hello.", name)))
-    assert [each.name for each in debate.scene.debate.lecterns] == list("QRST")
+    assert [each.name for each in debate.scene.debate.panels] == list("QRST")

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 
 from carl_kiosk.core.ratings import Label
 from carl_kiosk.core.scene import Debate as Play
-from carl_kiosk.core.scene import Lectern
+from carl_kiosk.core.scene import SpeakerPanel
 from carl_kiosk.screen.look import Look
 from carl_kiosk.screen.painter import Painter
 from carl_kiosk.screen.rating import sign
@@ -40,10 +40,10 @@ def painted(scene, size, typeface):
 def test_verdict_transcripts_and_status_are_all_drawn_and_none_covers_another(
     scene, size, typeface
 ):
-    first, second = scene.debate.lecterns
+    first, second = scene.debate.panels
 
-    def with_play(*lecterns, analyzing=1):
-        return replace(scene, debate=Play(lecterns, analyzing))
+    def with_play(*panels, analyzing=1):
+        return replace(scene, debate=Play(panels, analyzing))
 
     variants = [
         replace(scene, opacity=0.0),
@@ -68,7 +68,7 @@ def test_each_label_has_a_shape_of_its_own():
 def test_any_words_leave_the_strip_alone(scene, typeface, text, size):
     rated = replace(scene.banner.rated, speaker=text, claim=text)
     banner = replace(scene.banner, text=text, rated=rated)
-    play = Play((Lectern(text, (text,), text),) * 4, 500)
+    play = Play((SpeakerPanel(text, (text,), text),) * 4, 500)
     awkward = painted(replace(scene, banner=banner, unread=banner, debate=play), size, typeface)
     look = Look(size, typeface)
     foot = size[1] - 2 * (look.strip_px + look.gap_px)

@@ -9,8 +9,8 @@ from carl_kiosk.check.local.repair.lines import LEAD_PASSAGES
 from carl_kiosk.check.local.repair.matching import FAR, Match, bears_out
 from carl_kiosk.check.local.repair.terms import Lexicon, Sort, Term, forms_in, words_of
 from carl_kiosk.english.inflection import can_be, singular
+from carl_kiosk.english.prose import capitalised, with_article
 from carl_kiosk.knowledge.almanac import Kind, bare
-from carl_kiosk.knowledge.starter.prose import capitalised, with_article
 from carl_kiosk.knowledge.thesaurus import Thesaurus
 
 _AKIN = 0.6

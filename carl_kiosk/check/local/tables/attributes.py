@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 from carl_kiosk.check.local.tables.finding import Finding, Near
 from carl_kiosk.check.local.tables.names import find, is_everyday_word, may_be_private, sounds_like
+from carl_kiosk.english.prose import listed
 from carl_kiosk.knowledge.almanac import Almanac, Kind, Thing, bare, spelling
-from carl_kiosk.knowledge.starter.prose import listed
 
 #: Whether the value said is the thing's value for the relation. None means "not sure".
 Compare = Callable[[Almanac, Thing, str, str], bool | Near | None]

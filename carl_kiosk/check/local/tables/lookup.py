@@ -13,8 +13,8 @@ from carl_kiosk.check.local.tables import paraphrases, wording
 from carl_kiosk.check.local.tables.finding import Finding
 from carl_kiosk.check.local.tables.relations import RELATIONS
 from carl_kiosk.core.facts import Fact, Outcome, Verdict
+from carl_kiosk.english.prose import capitalised
 from carl_kiosk.knowledge.almanac import Almanac
-from carl_kiosk.knowledge.starter.prose import capitalised
 
 _MAX_HEARD_CHARS = 200
 _MAX_BANNER_CHARS = 200

@@ -8,8 +8,8 @@ from itertools import product
 from carl_kiosk.check.local.tables.amounts import in_words, show_people
 from carl_kiosk.check.local.tables.finding import Finding
 from carl_kiosk.check.local.tables.names import find, is_given_name, may_be_private, sounds_like
+from carl_kiosk.english.prose import listed
 from carl_kiosk.knowledge.almanac import Almanac, Kind, Thing, bare, spelling
-from carl_kiosk.knowledge.starter.prose import listed
 
 _REGIONS = (Kind.STATE, Kind.COUNTRY, Kind.CONTINENT)
 _PLACES = (*_REGIONS, Kind.CITY, Kind.LANDMARK, Kind.EXPANSE)

@@ -4,8 +4,8 @@ import re
 
 from carl_kiosk.check.local.tables.finding import Finding
 from carl_kiosk.check.local.tables.names import sounds_like
+from carl_kiosk.english.prose import with_article
 from carl_kiosk.knowledge.almanac import Almanac, Kind, Thing
-from carl_kiosk.knowledge.starter.prose import with_article
 
 _A_KIND_OF = r"(?:an? )?(?:(?:kind|type|sort|species)s? of )?"
 _CLASS = re.compile(
