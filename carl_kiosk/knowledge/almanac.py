@@ -12,6 +12,7 @@ from typing import Any
 
 from carl_kiosk.core.errors import Fault
 from carl_kiosk.core.facts import Source
+from carl_kiosk.english.prose import capitalised
 from carl_kiosk.knowledge.passage import name_key
 
 _SCHEMA = (
@@ -24,6 +25,9 @@ _SCHEMA = (
     "CREATE TABLE thing_names (key TEXT, thing INTEGER, PRIMARY KEY (key, thing)) WITHOUT ROWID",
 )
 _SHORT_FORMS = {"saint": "st", "mount": "mt", "and": ""}
+
+#: The last word of a relation's name may be its unit.
+_UNITS = {"km": "km", "km2": "km²", "m": "m", "days": "days", "hours": "hours", "kelvin": "K"}
 
 
 class Kind(StrEnum):
@@ -48,6 +52,19 @@ class Kind(StrEnum):
     DWARF_PLANET = "dwarf planet"
     PERSON = "person"
     WORD = "word"
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    """What a look-up read, for whoever wants to check it: "Mars (planet). Moons: 2."."""
+
+    source: Source
+    text: str
+
+    def __add__(self, other: "Row") -> "Row":
+        """Both rows, under the source of the first. Any other source is named."""
+        credit = "" if other.source == self.source else f" From {other.source.name}."
+        return Row(self.source, f"{self.text} {other.text}{credit}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,6 +95,24 @@ class Thing:
 
     def source_of(self, relation: str) -> Source:
         return self.credits.get(relation, self.source)
+
+    def row(self, *relations: str) -> Row:
+        """Its name, its kind and its values for these relations, credited as the first is."""
+        cells = [
+            _cell(relation, values) for relation in relations if (values := self.all(relation))
+        ]
+        parts = (f"{bare(self.name)} ({self.kind})", *cells)
+        text = " ".join(f"{capitalised(part).removesuffix('.')}." for part in parts)
+        return Row(self.source_of(relations[0]) if relations else self.source, text)
+
+
+def _cell(relation: str, values: list[str]) -> str:
+    name, _, ending = relation.rpartition("_")
+    if ending in _UNITS:
+        relation, values = name, [f"{float(value):,.12g} {_UNITS[ending]}" for value in values]
+    elif relation == "population":
+        values = [f"{int(value):,}" for value in values]
+    return f"{relation.replace('_', ' ')}: {', '.join(values)}"
 
 
 def spelling(name: str) -> str:

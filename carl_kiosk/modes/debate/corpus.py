@@ -35,7 +35,8 @@ class KnowledgeAgent:
         # The verdict comes first: on a slow machine there may be no time for the rest.
         verdict = weigh(errand, self._checker() if errand.weighs else LocalChecker(self._exact))
         is_settled = verdict.outcome in (Outcome.CORRECT, Outcome.CORRECTION)
-        if errand.dropped.is_set() or (is_settled and (errand.weighs or not verdict.passage)):
+        is_exact = verdict.confidence is None
+        if errand.dropped.is_set() or (is_settled and (errand.weighs or is_exact)):
             return
         # The order may itself be a sum, or a question that a table answers.
         order = Fact(errand.fact.number, errand.order.text, None, errand.fact.utterance)

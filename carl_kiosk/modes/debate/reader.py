@@ -98,8 +98,9 @@ def weigh(errand: Errand, checker: Checker) -> Verdict:
 def as_items(verdict: Verdict) -> list[Item]:
     side = _SIDES.get(verdict.outcome, Alignment.NEUTRAL)
     # A sum or a table has no confidence, since it is exact.
-    score = 1.0 if verdict.confidence is None else verdict.confidence
-    snippet = verdict.passage or verdict.text
+    score, snippet = 1.0, verdict.text
+    if verdict.confidence is not None:
+        score, snippet = verdict.confidence, verdict.passage or verdict.text
     return [
         Item(_exhibit(each, snippet, side, score), verdict.text) for each in verdict.sources[:1]
     ]

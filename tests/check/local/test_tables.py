@@ -74,6 +74,7 @@ def test_answers(lookup, question, banner):
     verdict = lookup.settle(asked(question))
     assert (verdict.outcome, verdict.text) == (Outcome.ANSWER, banner)
     assert verdict.sources[0].as_of
+    assert verdict.passage
 
 
 @pytest.mark.parametrize(

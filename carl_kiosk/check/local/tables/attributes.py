@@ -70,7 +70,7 @@ class Attribute:
             name=thing.name, value=listed(values), relation=relation.replace("_", " "), **number
         )
         # "Washington, D.C." brings its own full stop.
-        return Finding(sentence.replace("..", "."), thing.source_of(relation), holds)
+        return Finding(sentence.replace("..", "."), thing.row(relation), holds)
 
     def _relation(self, thing: Thing) -> str:
         return next((relation for relation in self.relations if thing.all(relation)), "")

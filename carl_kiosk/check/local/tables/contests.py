@@ -146,7 +146,7 @@ def _compare(
         return None
     most, least = (measure.show(thing, measure.relation)[0] for thing in (big, small))
     sentence = measure.sentence.format(big=big.name, small=small.name, most=most, least=least)
-    return Finding(sentence, big.source_of(measure.relation), holds)
+    return Finding(sentence, big.row(measure.relation) + small.row(measure.relation), holds)
 
 
 def _contestant(almanac: Almanac, measure: _Measure, heard: str) -> Thing | None:

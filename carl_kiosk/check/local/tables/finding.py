@@ -4,8 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from carl_kiosk.core.facts import Source
-from carl_kiosk.knowledge.almanac import Almanac
+from carl_kiosk.knowledge.almanac import Almanac, Row
 
 
 class Near(Enum):
@@ -18,7 +17,7 @@ class Near(Enum):
 class Finding:
     #: The truth, whatever was said.
     sentence: str
-    source: Source
+    row: Row
     #: False if the value that was said is wrong.
     holds: bool = True
     #: Whether that value is fit neither to confirm nor to correct.

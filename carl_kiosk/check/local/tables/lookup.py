@@ -39,7 +39,8 @@ class Lookup:
             findings = ((_outcome(finding, holds), finding) for holds, finding in judgements)
         for outcome, finding in findings:
             if len(finding.sentence) <= _MAX_BANNER_CHARS:
-                return Verdict(outcome, capitalised(finding.sentence), (finding.source,))
+                text, row = capitalised(finding.sentence), finding.row
+                return Verdict(outcome, text, (row.source,), passage=row.text)
         return None
 
     def _answers(self, question: str) -> Iterator[Finding]:

@@ -52,13 +52,13 @@ class Whereabouts:
         # Whoever names the wrong country is told the right one, and likewise a state.
         levels = _REGIONS[_REGIONS.index(regions[0].kind) :]
         truth = Whereabouts(levels)._where(almanac, places)
-        return truth and Finding(truth.sentence, truth.source, holds=False)
+        return truth and Finding(truth.sentence, truth.row, holds=False)
 
     def _where(self, almanac: Almanac, places: list[Thing]) -> Finding | None:
         for place in _dominant(places):
             for level in self.levels:
                 if address := _address(almanac, place, level):
-                    return Finding(f"{_subject(place)} in {address}.", place.source_of(level))
+                    return Finding(f"{_subject(place)} in {address}.", place.row(level))
         return None
 
 
@@ -70,7 +70,9 @@ def city_population(almanac: Almanac, subject: str, said: str | None) -> Finding
     for city in places:
         if city.kind == Kind.CITY and city.fame >= _WELL_KNOWN:
             (people,) = show_people(city, "population")
-            return Finding(f"The city of {city.name} has about {people} people.", city.source)
+            return Finding(
+                f"The city of {city.name} has about {people} people.", city.row("population")
+            )
     return None
 
 
@@ -78,21 +80,21 @@ def borders(almanac: Almanac, subject: str, said: str | None) -> Finding | None:
     country = _sovereign(almanac, subject)
     if country is None or not country.all("neighbour"):
         return None
-    source = country.source_of("neighbour")
+    row = country.row("neighbour")
     neighbours = _neighbours(almanac, country)
     if said is None:
-        return Finding(f"{country.name} borders {listed(neighbours)}.", source)
+        return Finding(f"{country.name} borders {listed(neighbours)}.", row)
     other = _sovereign(almanac, said)
     # An island borders others by sea, if at all, and the almanac does not know which.
     if other is None or other == country or not other.all("neighbour"):
         return None
     if other.name in neighbours:
-        return Finding(f"{country.name} borders {other.name}.", source)
+        return Finding(f"{country.name} borders {other.name}.", row)
     if other.code in country.all("near") or country.code in other.all("near"):
         return None
     if any(sounds_like(said, name, 80) for name in neighbours):
         return None
-    return Finding(f"{country.name} has no land border with {other.name}.", source, holds=False)
+    return Finding(f"{country.name} has no land border with {other.name}.", row, holds=False)
 
 
 def neighbour_count(almanac: Almanac, subject: str, said: str | None) -> Finding | None:
@@ -102,7 +104,7 @@ def neighbour_count(almanac: Almanac, subject: str, said: str | None) -> Finding
         return None
     sentence = f"{country.name} has {in_words(len(neighbours))} neighbours by land"
     names = f": {listed(neighbours)}" if len(neighbours) < 10 else ""
-    return Finding(f"{sentence}{names}.", country.source_of("neighbour"))
+    return Finding(f"{sentence}{names}.", country.row("neighbour"))
 
 
 def _sovereign(almanac: Almanac, heard: str) -> Thing | None:
@@ -191,7 +193,7 @@ def _confirmation(places: list[Thing], regions: list[Thing]) -> Finding | None:
             if region.code in codes and (len(codes) == 1 or place.kind != Kind.CITY):
                 partly = "partly " if len(codes) > 1 else ""
                 return Finding(
-                    f"{_subject(place)} {partly}in {region.name}.", place.source_of(region.kind)
+                    f"{_subject(place)} {partly}in {region.name}.", place.row(region.kind)
                 )
     return None
 

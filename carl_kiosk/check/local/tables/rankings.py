@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 from carl_kiosk.check.local.tables.amounts import Amount, in_words
 from carl_kiosk.check.local.tables.finding import Finding, Near
 from carl_kiosk.check.local.tables.names import find, sounds_like
-from carl_kiosk.knowledge.almanac import Almanac, Kind, Thing
+from carl_kiosk.english.prose import listed
+from carl_kiosk.knowledge.almanac import Almanac, Kind, Row, Thing
 
 _WORLD = r"(?:the )?(?:whole )?(?:world|earth|planet)"
 _SOLAR_SYSTEM = r"(?:the|our) solar system"
@@ -102,7 +103,7 @@ def _second(
     if said and second not in find(almanac, said, (ranking.kind,)):
         return None
     sentence = f"{second.name} is the second {ranking.title.format(_EVERYWHERE)}."
-    return Finding(sentence, second.source_of(ranking.relation))
+    return Finding(sentence, second.row(ranking.relation))
 
 
 def _rank(
@@ -121,7 +122,7 @@ def _rank(
     if not holds and (len(named) != 1 or _is_defensible(ranking, things, named[0], where)):
         return None
     sentence = f"{winner.name} is the {ranking.title.format(where)}."
-    return Finding(sentence, winner.source_of(ranking.relation), holds)
+    return Finding(sentence, winner.row(ranking.relation), holds)
 
 
 def _field(almanac: Almanac, kind: Kind, scope: str | None) -> tuple[str, list[Thing]] | None:
@@ -170,7 +171,8 @@ class Count:
         if holds is None or (said and not holds and exactly(almanac, tally, "also", said)):
             return None
         sentence = self.sentence.format(in_words(len(things)))
-        return Finding(sentence, tally.source, bool(holds), is_near=holds is Near.MISS)
+        row = Row(tally.source, f"Counted: {listed([thing.name for thing in things])}.")
+        return Finding(sentence, row, bool(holds), is_near=holds is Near.MISS)
 
 
 def planet_or_not(almanac: Almanac, subject: str, said: str | None) -> Finding | None:
@@ -178,4 +180,4 @@ def planet_or_not(almanac: Almanac, subject: str, said: str | None) -> Finding |
     if not bodies:
         return None
     body = bodies[0]
-    return Finding(f"{body.name} is a {body.kind}.", body.source, said == body.kind)
+    return Finding(f"{body.name} is a {body.kind}.", body.row(), said == body.kind)

@@ -31,16 +31,16 @@ def animal_class(almanac: Almanac, subject: str, said: str | None) -> Finding | 
     actual = animal.all("class")[0]
     truth = f"{with_article(animal.name)} is {with_article(actual.replace('mollusk', 'mollusc'))}"
     if said is None:
-        return Finding(f"{truth}.", animal.source)
+        return Finding(f"{truth}.", animal.row("class"))
     if (group := _MAMMAL_GROUP.fullmatch(said)) and actual == "mammal":
         return _mammal_group(animal, subject, group[1])
     if not (claimed := _CLASS.fullmatch(said)):
         return None
     if claimed[1].replace("mollusc", "mollusk") == actual:
-        return Finding(f"{truth}.", animal.source)
+        return Finding(f"{truth}.", animal.row("class"))
     if _is_one_creature(animal, subject) or {claimed[1], actual} == _AKIN:
         return None
-    return Finding(f"{truth}, not {with_article(claimed[1])}.", animal.source, holds=False)
+    return Finding(f"{truth}, not {with_article(claimed[1])}.", animal.row("class"), holds=False)
 
 
 def instrument_family(almanac: Almanac, subject: str, said: str | None) -> Finding | None:
@@ -54,7 +54,7 @@ def instrument_family(almanac: Almanac, subject: str, said: str | None) -> Findi
     if said and not claimed:
         return None
     sentence = f"The {word.name} is a {actual.removesuffix(' instrument')} instrument."
-    return Finding(sentence, word.source, not said or actual in claimed)
+    return Finding(sentence, word.row("group"), not said or actual in claimed)
 
 
 def meaning(almanac: Almanac, subject: str, said: str | None) -> Finding | None:
@@ -62,7 +62,7 @@ def meaning(almanac: Almanac, subject: str, said: str | None) -> Finding | None:
     words = [word for word in almanac.named(subject, Kind.WORD) if word.name == subject]
     if said or len(words) != 1 or not (gloss := words[0].one("meaning")):
         return None
-    return Finding(f"“{subject.capitalize()}” means {gloss}.", words[0].source)
+    return Finding(f"“{subject.capitalize()}” means {gloss}.", words[0].row("meaning"))
 
 
 def abbreviation(almanac: Almanac, subject: str, said: str | None) -> Finding | None:
@@ -70,18 +70,20 @@ def abbreviation(almanac: Almanac, subject: str, said: str | None) -> Finding | 
     for word in almanac.named(subject, Kind.WORD):
         in_full = word.all("stands_for")
         if in_full and (said is None or any(sounds_like(said, name, 95) for name in in_full)):
-            return Finding(f"{word.name.upper()} stands for {in_full[0]}.", word.source)
+            return Finding(f"{word.name.upper()} stands for {in_full[0]}.", word.row("stands_for"))
     return None
 
 
 def _mammal_group(animal: Thing, subject: str, claimed: str) -> Finding | None:
     name, groups = with_article(animal.name), animal.all("group")
     if claimed in groups:
-        return Finding(f"{name} is a {claimed}.", animal.source)
+        return Finding(f"{name} is a {claimed}.", animal.row("class", "group"))
     if _is_one_creature(animal, subject) or animal.name == claimed:
         return None
     actual = f"{groups[0]}," if len(groups) == 1 else "mammal, but"
-    return Finding(f"{name} is a {actual} not a {claimed}.", animal.source, holds=False)
+    return Finding(
+        f"{name} is a {actual} not a {claimed}.", animal.row("class", "group"), holds=False
+    )
 
 
 def _is_one_creature(animal: Thing, subject: str) -> bool:
