@@ -26,6 +26,7 @@ Usage: ./setup.sh COMMAND [ARGUMENTS]
   install     make this machine start Carl at boot, or upgrade it (needs root)
     --unattended   ask nothing; a key comes from GEMINI_API_KEY in the environment
     --force        go on in spite of a desktop, or too little memory or disk
+    --no-wikipedia do not download the encyclopedia that a first install brings
     --extras=NAMES add livekit, postgres or both, with a comma; upgrades keep them
   uninstall   undo that, keeping the settings, the key and the data (needs root)
     --purge        remove those too

@@ -15,13 +15,14 @@ source "$ROOT/setup/system.sh"
 APPLIANCE_PACKAGES=(dbus polkitd systemd tzdata "${CONSOLE_PACKAGES[@]}")
 
 install_appliance() {
-    local option unattended=false force=false extras=''
+    local option unattended=false force=false extras='' edition=${WIKIPEDIA-}
     for option; do
         case $option in
             --unattended) unattended=true ;;
             --force) force=true ;;
+            --no-wikipedia) edition=none ;;
             --extras=*) extras=${option#*=} && check_extras "$extras" ;;
-            *) refuse "install takes only --unattended, --force and --extras=NAMES." ;;
+            *) refuse "install takes only --unattended, --force, --no-wikipedia and --extras=NAMES." ;;
         esac
     done
     take_charge install
@@ -50,28 +51,24 @@ install_appliance() {
     else
         say "Carl is installed, and starts when this system boots."
     fi
-    offer_wikipedia "$unattended"
+    fetch_wikipedia "$edition"
 }
 
-# Last, with Carl already at work: the download may take hours, and may fail.
-offer_wikipedia() {
-    local unattended=$1 edition=${WIKIPEDIA-} get=("$NEW/setup/carl" knowledge get)
-    if [[ $edition == none ]]; then
-        return
-    elif [[ -n $edition ]]; then
-        get+=("$edition")
-    elif [[ -n $OLD ]]; then
-        return
-    elif $unattended || [[ ! -t 0 || ! -t 1 ]]; then
-        say "Carl knows far more with a Wikipedia: 'carl knowledge get' offers several."
-        return
-    else
-        say "Carl knows far more with a Wikipedia. These editions can be downloaded now:"
+# fetch_wikipedia EDITION: last, with Carl already at work, as it may take hours and may fail.
+# With no edition, Carl decides whether one is due, and which.
+fetch_wikipedia() {
+    local kind=first get=("$NEW/setup/carl" knowledge get ${1:+"$1"})
+    if [[ -n $OLD ]]; then
+        kind=upgrade
+    elif ! is_booted; then
+        kind=image
     fi
     [[ -z ${WIKIPEDIA_FOLDER-} ]] || get+=(--to "$WIKIPEDIA_FOLDER")
     # Ctrl-C then ends the download alone.
     trap : INT
-    "${get[@]}" || say "Carl is installed without Wikipedia. 'carl knowledge get' tries again."
+    "${get[@]}" --installer "$kind" </dev/null ||
+        say "Carl is installed without Wikipedia. The phone page offers it," \
+            "and 'carl knowledge get ${1:-auto}${WIKIPEDIA_FOLDER:+ --to $WIKIPEDIA_FOLDER}' tries again."
 }
 
 try_release() {

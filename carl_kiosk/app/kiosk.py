@@ -20,6 +20,7 @@ from carl_kiosk.app.loop.output import Output
 from carl_kiosk.app.loop.power import Power
 from carl_kiosk.app.loop.reload import SettingsWatch, stamp
 from carl_kiosk.app.loop.welcome import Welcome
+from carl_kiosk.app.loop.wikipedia_tip import WikipediaTip
 from carl_kiosk.app.loop.worker_startup import Worker, WorkerStartup
 from carl_kiosk.app.loop.workers import Workers
 from carl_kiosk.app.privacy import privacy_line
@@ -139,6 +140,8 @@ class Live:
             is_outdated = _BillingChange(settings, self._bridge).is_due
             watch = SettingsWatch(settings.state_dir, self._stamp, inbox, is_outdated)
             stack.enter_context(closing(watch))
+            if not (self._headless or self._from_file):
+                stack.enter_context(closing(WikipediaTip(settings, inbox)))
             workers += self._build_workers(settings, inbox, stack)
             if not self._launch.is_demo:
                 outputs = [*outputs, self._recording(settings, inbox)]

@@ -157,7 +157,10 @@ def _knowledge(knowledge: argparse.ArgumentParser, configured: _Parser) -> None:
     add.add_argument("paths", nargs="+", type=Path, metavar="PATH")
     purpose = "download an edition of Wikipedia, and add it"
     get = actions.add_parser("get", help=purpose, description=purpose, parents=[configured])
-    get.add_argument("edition", nargs="?", metavar="EDITION", help="without one, they are listed")
+    purpose = "auto is the best that fits; without one, they are listed"
+    get.add_argument("edition", nargs="?", metavar="EDITION", help=purpose)
+    # The installer says which kind of install it makes, and leaves the rest to this command.
+    get.add_argument("--installer", choices=("first", "image", "upgrade"), help=argparse.SUPPRESS)
     get.add_argument("--to", type=Path, metavar="FOLDER", help="where to keep it: a USB disk, say")
     listing = action("list", "list what has been added")
     listing.add_argument("--json", action="store_true", help="print one file a line")

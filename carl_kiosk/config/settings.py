@@ -93,6 +93,7 @@ class Online:
 @dataclass(frozen=True, slots=True)
 class Kiwix:
     catalogue_url: Annotated[str, ADDRESS] = "https://opds.library.kiwix.org/catalog/v2"
+    wanted: Annotated[bool, SWITCH] = True
 
 
 @dataclass(frozen=True, slots=True)

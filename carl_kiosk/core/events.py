@@ -112,6 +112,13 @@ class Waiting:
 
 
 @dataclass(frozen=True, slots=True)
+class Tip:
+    """What the owner could do for Carl, though nothing is wrong. None once it is done."""
+
+    text: str | None
+
+
+@dataclass(frozen=True, slots=True)
 class Ready:
     """The engines are loaded."""
 
@@ -213,6 +220,7 @@ Event = (
     | PairingWanted
     | Invited
     | Waiting
+    | Tip
     | Ready
     | Level
     | Heard

@@ -105,6 +105,7 @@ class Flow:
             countdown=0 if self._powering_off else self._gestures.countdown(now),
             button_works=button_works,
             message=_STILL_THERE if self._switch.is_running_out(now) else guidance,
+            tip=self._guide.tip_between_meals(self.state, now),
             captions=self._captions.lines(now) if self._captions else (),
             invitation=self._invitation if now < self._invited_until else None,
             recap=self._recaps.recap(now, self._checks.vetoes),
@@ -165,6 +166,8 @@ class Flow:
         match event:
             case events.Waiting(text) if self.state is State.STARTING:
                 self._explain("start", text, now)
+            case events.Tip(text):
+                self._guide.tip = text
             case events.Ready():
                 self._notices.remove("start")
                 self._switch.ready(now)

@@ -14,6 +14,8 @@ _MESSAGE_SECONDS = 8.0
 _ANSWER_SECONDS = 20.0
 #: People who go on with their meal instead are not lectured.
 _TRIES = 3
+#: A pause this soon after a start of listening is part of the same meal.
+_MEAL_SECONDS = 3 * 3600.0
 
 
 class Guide:
@@ -24,6 +26,7 @@ class Guide:
         self._listening_since = -math.inf
         self._verdict: Message | None = None
         self._judged_at = -math.inf
+        self.tip: str | None = None
 
     def start(self, now: float) -> Iterator[Command]:
         self._listening_since = now
@@ -48,6 +51,10 @@ class Guide:
 
     def clear(self) -> None:
         self._verdict = None
+
+    def tip_between_meals(self, state: State, now: float) -> str | None:
+        is_idle = state is State.PAUSED and now - self._listening_since > _MEAL_SECONDS
+        return self.tip if is_idle else None
 
     def message(self, state: State, now: float, *, button_works: bool) -> Message | None:
         if state is not State.LISTENING:

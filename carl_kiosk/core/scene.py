@@ -168,6 +168,8 @@ class Scene:
     #: The banner before, which nobody had time to read.
     unread: Banner | None = None
     message: Message | None = None
+    #: One quiet line for the owner, for a stage with nothing else to say.
+    tip: str | None = None
     #: The last utterances, oldest first, if the owner wants captions.
     captions: tuple[str, ...] = ()
     invitation: Invitation | None = None

@@ -10,7 +10,7 @@ from carl_kiosk.screen.banner import BannerView, draw_unread
 from carl_kiosk.screen.captions import CaptionView
 from carl_kiosk.screen.cards import draw_invitation, draw_recap
 from carl_kiosk.screen.debate import DebateView
-from carl_kiosk.screen.look import AMBER, GROUND, INK, SOFT, Look
+from carl_kiosk.screen.look import AMBER, GROUND, INK, QUIET, SOFT, Look
 from carl_kiosk.screen.message import draw_countdown, draw_message
 from carl_kiosk.screen.rating import RatingView, draw_unread_rating
 from carl_kiosk.screen.strip import draw_strip
@@ -159,6 +159,8 @@ class Painter:
         if scene.recap and not scene.urgent:
             draw_recap(self.canvas, look, scene.recap, stage, button_works=scene.button_works)
             return
+        if scene.tip and not scene.urgent:
+            self._draw_footnote(scene.tip, QUIET, look.strip_px, stage, look.gap_px * 3 // 2)
         lead, colour, hint = scene.notice or "", AMBER, ""
         if scene.state is State.STARTING:
             lead, colour = lead or "Getting ready", SOFT

@@ -12,6 +12,9 @@ from carl_kiosk.web.story import Json
 
 log = logging.getLogger(__name__)
 
+#: The lane of the jobs that fetch Wikipedia.
+DOWNLOADS = "downloads"
+
 _MOST_OPEN = 20
 _MOST_REMEMBERED = 40
 _POLL_SECONDS = 0.2
@@ -26,9 +29,10 @@ class Progress(StrEnum):
 
 
 class Job:
-    def __init__(self, title: str) -> None:
+    def __init__(self, title: str, lane: str) -> None:
         self.id = secrets.token_hex(4)
         self.title = title
+        self.lane = lane
         self.cancel = threading.Event()
         #: With the sentence that says how it ended.
         self.state: tuple[Progress, str | None] = (Progress.WAITING, None)
@@ -47,7 +51,14 @@ class Job:
     def as_json(self) -> Json:
         (state, text), (phase, done, total) = self.state, self._step
         step = {"phase": phase, "done": done, "total": total}
-        return {"id": self.id, "title": self.title, "state": state, "text": text, **step}
+        return {
+            "id": self.id,
+            "title": self.title,
+            "lane": self.lane,
+            "state": state,
+            "text": text,
+            **step,
+        }
 
 
 class Jobs:
@@ -68,7 +79,7 @@ class Jobs:
 
         Raises Fault if too many are open.
         """
-        job = Job(title)
+        job = Job(title, lane)
         with self._lock:
             ended = [each.id for each in self._jobs.values() if not each.is_open]
             if len(self._jobs) - len(ended) >= _MOST_OPEN:
@@ -80,9 +91,9 @@ class Jobs:
         threading.Thread(target=_run, args=arguments, name="web job", daemon=True).start()
         return job
 
-    def all(self) -> list[Job]:
+    def all(self, lane: str | None = None) -> list[Job]:
         with self._lock:
-            return list(self._jobs.values())
+            return [job for job in self._jobs.values() if lane in (None, job.lane)]
 
     def dismiss(self, job_id: str) -> bool:
         """Cancel an open job, or forget one that has ended."""

@@ -231,12 +231,8 @@ def test_the_proof_of_the_libraries_passes_on_this_checkout() -> None:
     assert done.returncode == 0, done.stderr
 
 
-def test_wikipedia_is_fetched_on_request_and_its_failure_is_forgiven(box: Box) -> None:
-    done = box.run("install", "--unattended")
-    assert "carl knowledge get" in done.stderr
-    assert not [call for call in box.calls() if call.startswith("carl knowledge")]
-
+def test_a_named_wikipedia_is_asked_for_last_and_its_failure_is_forgiven(box: Box) -> None:
     done = box.run("install", WIKIPEDIA="top", WIKIPEDIA_FOLDER="/mnt/usb", FAIL="carl knowledge")
-    assert box.calls()[-1] == "carl knowledge get top --to /mnt/usb"
+    assert box.calls()[-1] == "carl knowledge get top --to /mnt/usb --installer image"
     assert done.returncode == 0
-    assert "installed without Wikipedia" in done.stderr
+    assert "'carl knowledge get top --to /mnt/usb' tries again" in done.stderr

@@ -18,6 +18,19 @@ def test_a_tap_toggles_as_the_button_comes_up():
     assert table.scene.state is State.LISTENING
 
 
+def test_a_tip_keeps_out_of_a_meal_and_its_pauses():
+    table = Table(listen=False)
+    table.send(e.Tip("No encyclopedia yet."))
+    seen = [table.scene.tip]
+    for on in (True, False):
+        table.send(e.Listen(on))
+        table.wait(60)
+        seen.append(table.scene.tip)
+    table.wait(4 * 3600)
+    table.send(e.ButtonDown())
+    assert [*seen, table.scene.tip] == ["No encyclopedia yet.", None, None, "No encyclopedia yet."]
+
+
 def test_a_button_that_was_down_at_boot_does_nothing():
     table = Table(listen=False)
     table.wait(60)

@@ -1,7 +1,6 @@
 import fcntl
 import hashlib
 import os
-import random
 import shutil
 from threading import Event
 from types import SimpleNamespace
@@ -12,74 +11,26 @@ from carl_kiosk.config.settings import Kiwix, Settings
 from carl_kiosk.core.errors import Fault, Mistake
 from carl_kiosk.knowledge import Query
 from carl_kiosk.knowledge.kiwix import install as kiwix
+from carl_kiosk.knowledge.kiwix import offer
+from carl_kiosk.knowledge.kiwix.editions import USUAL_BYTES
 from carl_kiosk.knowledge.library.catalogue import Catalogue
 from carl_kiosk.knowledge.library.search import Library
 from carl_kiosk.net import download
 from carl_kiosk.net.http import Cancelled
 from tests.rigs.carl import carl
+from tests.rigs.kiwix import NAME, publish, serving, small_wikipedia
 from tests.rigs.web import Reply, Site
-from tests.rigs.zim import as_html, write_zim
-
-NAME = "wikipedia_en_top_mini_2026-06.zim"
-PIECE = 50_000
 
 
 @pytest.fixture(scope="module")
 def zim(tmp_path_factory):
-    path = tmp_path_factory.mktemp("kiwix") / NAME
-    pages = [
-        ("Mars", as_html("Mars", "<p>Mars has two moons.</p>")),
-        ("Noise", random.Random(1).randbytes(300_000).hex()),
-    ]
-    write_zim(path, pages, {}, {"Title": "Best of Wikipedia", "Date": "2026-06-02"}, indexed=False)
-    return path.read_bytes()
-
-
-def serving(data, **options):
-    def page(request):
-        first, last = map(int, request.headers["range"].removeprefix("bytes=").split("-"))
-        headers = {"Content-Range": f"bytes {first}-{last}/{len(data)}"}
-        return Reply(data[first : last + 1], 206, headers, **options)
-
-    return page
-
-
-def publish(site, data, name=NAME, *, pieces=True, sha256=True):
-    sizes = {
-        "wikipedia_en_all_nopic_2026-06.zim": 52_691_000_000,
-        "wikipedia_en_all_maxi_2026-02.zim": 120_000_000_000,
-        "wikipedia_en-simple_all_nopic_2026-09.zim": 1_094_936_257,
-        name: 331_000_000,
-        "wikipedia_en_top_mini_2025-01.zim": 300_000_000,
-    }
-    entries = "".join(
-        f'<entry><link type="text/html" href="/content/x"/><link type="application/x-zim" '
-        f'href="{site.url}/zim/{file}.meta4" length="{size}"/></entry>'
-        for file, size in sizes.items()
-    )
-    hashes = "".join(
-        f"<hash>{hashlib.sha1(data[at : at + PIECE]).hexdigest()}</hash>"
-        for at in range(0, len(data), PIECE)
-    )
-    site.pages |= {
-        "/entries": Reply(f'<feed xmlns="http://www.w3.org/2005/Atom">{entries}</feed>'),
-        f"/zim/{name}.meta4": Reply(
-            f'<metalink xmlns="urn:ietf:params:xml:ns:metalink"><file name="{name}">'
-            f'<size>{len(data)}</size><hash type="md5">0</hash>'
-            + f'<hash type="sha-256">{hashlib.sha256(data).hexdigest()}</hash>' * sha256
-            + f'<pieces length="{PIECE}" type="sha-1">{hashes}</pieces>' * pieces
-            + f'<url priority="2">{site.url}/far</url><url priority="1">{site.url}/near</url>'
-            "</file></metalink>"
-        ),
-        "/near": serving(data),
-        "/far": serving(data),
-    }
+    return small_wikipedia(tmp_path_factory.mktemp("kiwix")).read_bytes()
 
 
 @pytest.fixture
 def site(zim, monkeypatch):
     monkeypatch.setattr(download, "_PAUSE_SECONDS", 0)
-    monkeypatch.setattr(kiwix, "_SPARE_BYTES", 0)
+    monkeypatch.setattr(kiwix, "SPARE_BYTES", 0)
     with Site() as site:
         publish(site, zim)
         yield site
@@ -87,7 +38,7 @@ def site(zim, monkeypatch):
 
 @pytest.fixture
 def settings(site, tmp_path):
-    return Settings(kiwix=Kiwix(site.url), state_dir=tmp_path / "state")
+    return Settings(kiwix=Kiwix(catalogue_url=site.url), state_dir=tmp_path / "state")
 
 
 def get(settings, folder=None, **options):
@@ -120,7 +71,12 @@ def test_the_command_lists_the_editions_and_gets_one(site, zim, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("words", "cause"), [(["top", "--offline"], "--offline"), (["tpo"], "only top-leads, simple")]
+    ("words", "cause"),
+    [
+        (["top", "--offline"], "--offline"),
+        (["auto", "--offline"], "--offline"),
+        (["tpo"], "only top-leads, simple"),
+    ],
 )
 def test_the_command_refuses_before_it_connects(site, words, cause):
     done = carl("knowledge", "get", *words, env={"CARL_KIWIX_CATALOGUE_URL": site.url})
@@ -214,3 +170,39 @@ def test_a_bad_catalogue_is_a_fault(settings, site, reply, cause):
     site.pages["/entries"] = reply
     with pytest.raises(Fault, match=cause):
         kiwix.offered(settings)
+
+
+def leave_free(monkeypatch, gigabytes):
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=gigabytes * 1e9))
+
+
+@pytest.mark.parametrize(
+    ("free_gb", "name"),
+    [
+        (4, "top-leads"),
+        (6, "simple"),
+        (9, "top"),
+        (24, "top"),
+        (55, "all-leads"),
+        (900, "all-leads"),
+    ],
+)
+def test_the_best_edition_leaves_room_to_live(settings, monkeypatch, free_gb, name):
+    leave_free(monkeypatch, free_gb)
+    assert offer.best(USUAL_BYTES, settings) == name
+
+
+def test_a_small_card_gets_none_and_fat32_no_large_file(settings, monkeypatch):
+    leave_free(monkeypatch, 3)
+    with pytest.raises(Mistake, match=r"needs 3\.7 GB free.*the card has 3\.0 GB"):
+        offer.best(USUAL_BYTES, settings)
+    leave_free(monkeypatch, 900)
+    monkeypatch.setattr(os, "pathconf", lambda *_: 32)
+    assert offer.best(USUAL_BYTES, settings) == "top"
+
+
+def test_what_was_begun_stays_the_choice_as_it_fills_the_card(settings, tmp_path, monkeypatch):
+    with (tmp_path / "wikipedia_en_top_nopic_2026-06.zim.part").open("wb") as part:
+        part.truncate(2_000_000_000)
+    leave_free(monkeypatch, 6)
+    assert offer.best(USUAL_BYTES, settings, tmp_path) == "top"

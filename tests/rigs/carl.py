@@ -47,6 +47,8 @@ def environment(folder, extra):
 
 def carl(*arguments, stdin="", env=None):
     """Run to the end. The result has `events` too, if they were asked for."""
+    if arguments[:2] == ("knowledge", "get") and not {"--offline", "--help"} & set(arguments):
+        assert "CARL_KIWIX_CATALOGUE_URL" in (env or {}), "A test must not reach the real Kiwix"
     with tempfile.TemporaryDirectory() as folder:
         done = subprocess.run(
             [sys.executable, "-m", "carl_kiosk", *map(str, arguments)],

@@ -1,13 +1,15 @@
 """The real installer, on a pretend system in a folder.
 
 Files, links and the order of the steps are real. apt, pip, the user database, systemd and Carl
-itself are stand-ins, which note their calls and fail on request.
+itself are stand-ins, which note their calls and fail on request. Only when a test gives KIWIX, the
+address of its loopback catalogue, is `carl knowledge` the real one.
 """
 
 import os
 import re
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 CHECKOUT = Path(__file__).parents[2]
@@ -46,6 +48,10 @@ systemctl() {
 # Like Carl, it replaces a large file and rewrites a small one in place.
 _CARL = r"""#!/bin/bash
 echo "carl $*" >>"$BOX/calls"
+if [[ $1 == knowledge && -n ${KIWIX-} ]]; then
+    export CARL_KIWIX_CATALOGUE_URL=$KIWIX CARL_CONFIG=$BOX/etc/carl/config.ini
+    CARL_STATE_DIR=$BOX/var/lib/carl exec "$PYTHON" -m carl_kiosk "$@"
+fi
 cache=${CARL_CACHE_DIR-$BOX/var/lib/carl/cache}
 if [[ $1 == setup ]]; then
     mkdir -p "$cache"
@@ -84,9 +90,10 @@ class Box:
         self, *arguments: str, stdin: int = subprocess.DEVNULL, **environment: str
     ) -> subprocess.CompletedProcess[str]:
         (self / "calls").write_text("")
+        own = {"BOX": str(self.root), "PYTHON": sys.executable, "PYTHONPATH": str(CHECKOUT)}
         return subprocess.run(
             ["bash", self._checkout / "setup.sh", *arguments],
-            env={"PATH": os.environ["PATH"], "BOX": str(self.root), **environment},
+            env={"PATH": os.environ["PATH"], **own, **environment},
             stdin=stdin,
             capture_output=True,
             text=True,

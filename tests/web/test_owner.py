@@ -200,7 +200,7 @@ def test_a_name_is_made_safe_and_keeps_its_language():
 
 
 def test_wikipedia_is_offered_cancelled_and_then_downloaded(carl, owner, tmp_path, monkeypatch):
-    monkeypatch.setattr(install, "_SPARE_BYTES", 0)
+    monkeypatch.setattr(install, "SPARE_BYTES", 0)
     zim = tmp_path / "wikipedia_en_top_mini_2026-06.zim"
     pages = [("Mars", as_html("Mars", "<p>Mars has two moons.</p>"))]
     write_zim(zim, pages, {}, {"Title": "Best", "Date": "2026-06-02"}, indexed=False)

@@ -32,7 +32,7 @@ def examine_library(settings: Settings, *, thorough: bool) -> Iterator[Finding]:
     if articles:
         yield Finding(_PART, Health.OK, f"Articles and documents added: {articles:,}.")
     elif not entries:
-        mend = "`carl knowledge get` fetches an encyclopedia."
+        mend = "`carl knowledge get auto` fetches an encyclopedia."
         yield Finding(_PART, Health.OK, "Nothing has been added.", mend)
 
 

@@ -33,6 +33,7 @@ OWN = {
     "billing.json": "the note of which keys have billing",
     "place.json": "the place",
     "welcomed.json": "the note that the welcome was given",
+    "wikipedia.json": "the note of the installer's download",
     "knowledge/": "documents",
     "uploads/": "uploads",
     "personas/": "personas",

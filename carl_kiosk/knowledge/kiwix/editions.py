@@ -21,7 +21,16 @@ _EDITIONS = {
     "all_mini": ("all-leads", "The opening of every article"),
     "all_nopic": ("all", "Every article, whole"),
 }
-NAMES = tuple(name for name, _ in _EDITIONS.values())
+ABOUT = dict(_EDITIONS.values())
+NAMES = tuple(ABOUT)
+#: Roughly, so that an edition can be offered before Kiwix has been asked anything.
+USUAL_BYTES = {
+    "top-leads": 330_000_000,
+    "simple": 1_100_000_000,
+    "top": 2_300_000_000,
+    "all-leads": 12_000_000_000,
+    "all": 53_000_000_000,
+}
 
 #: Simple English has been both "en_simple" and "en-simple".
 _FILENAME = re.compile(r"wikipedia_en[_-](?P<kind>[a-z_]+)_(?P<month>\d{4}-\d\d)[a-z]?\.zim")
@@ -44,9 +53,12 @@ class Edition:
 
     def supersedes(self, filename: str) -> bool:
         other = _FILENAME.fullmatch(filename)
-        if not other or other["kind"] not in _EDITIONS:
-            return False
-        return _EDITIONS[other["kind"]][0] == self.name and other["month"] < self.month
+        return other is not None and name_of(filename) == self.name and other["month"] < self.month
+
+
+def name_of(filename: str) -> str | None:
+    file = _FILENAME.fullmatch(filename)
+    return _EDITIONS[file["kind"]][0] if file and file["kind"] in _EDITIONS else None
 
 
 def offered(catalogue_url: str) -> list[Edition]:

@@ -15,7 +15,7 @@ from carl_kiosk.knowledge.library.catalogue import Catalogue, Entry
 from carl_kiosk.net.download import Damaged, NoRoom, Progress, RemoteFile, Stopped, download
 
 #: Left on the disk for history, settings and the system's own updates.
-_SPARE_BYTES = 512 << 20
+SPARE_BYTES = 512 << 20
 _TIMEOUT_SECONDS = 15
 _FAT32_BITS = 32
 
@@ -39,10 +39,7 @@ def get(
     Raises Mistake, Fault, or Cancelled once `cancel` is set. Another call then carries on.
     """
     _refuse_offline(settings)
-    if folder and not folder.is_dir():
-        # To make it would fill the card when a disk has not been mounted.
-        raise Mistake(f"There is no folder {folder}: is its disk mounted?")
-    path = (folder or settings.state_dir / "zim").resolve() / edition.filename
+    path = folder_for(settings, folder) / edition.filename
     remote = editions.metalink(edition)
     with suppress(OSError):
         for part in path.parent.glob("*.zim.part"):
@@ -59,6 +56,17 @@ def get(
     return (report.added + report.replaced + report.unchanged)[0]
 
 
+def folder_for(settings: Settings, chosen: Path | None) -> Path:
+    if chosen and not chosen.is_dir():
+        # To make it would fill the card when a disk has not been mounted.
+        raise Mistake(f"There is no folder {chosen}: is its disk mounted?")
+    return (chosen or settings.state_dir / "zim").resolve()
+
+
+def takes_file_of(folder: Path, size_bytes: int) -> bool:
+    return size_bytes < 1 << _FAT32_BITS or os.pathconf(folder, "PC_FILESIZEBITS") != _FAT32_BITS
+
+
 def size_text(size_bytes: int) -> str:
     return f"{size_bytes / 1e9:.1f} GB" if size_bytes >= 1e9 else f"{size_bytes / 1e6:.0f} MB"
 
@@ -73,7 +81,7 @@ def _download(remote: RemoteFile, path: Path, progress: Progress, cancel: Event)
             path,
             progress,
             cancel,
-            spare_bytes=_SPARE_BYTES,
+            spare_bytes=SPARE_BYTES,
             timeout_seconds=_TIMEOUT_SECONDS,
         )
     except Stopped:
@@ -95,7 +103,7 @@ def _download(remote: RemoteFile, path: Path, progress: Progress, cancel: Event)
 
 def _refuse_fat32(folder: Path, size_bytes: int) -> None:
     folder.mkdir(parents=True, exist_ok=True)
-    if size_bytes >= 1 << _FAT32_BITS and os.pathconf(folder, "PC_FILESIZEBITS") == _FAT32_BITS:
+    if not takes_file_of(folder, size_bytes):
         raise Mistake(f"The disk at {folder} holds no file over 4 GB: format it as exFAT or ext4.")
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from carl_kiosk.core.errors import Fault, Mistake
-from carl_kiosk.knowledge.library import originals
+from carl_kiosk.knowledge.library import encyclopedia, originals
 from carl_kiosk.knowledge.library.catalogue import Catalogue, Entry
 from carl_kiosk.knowledge.library.revision import Revision, revising
 from carl_kiosk.knowledge.passage import Article
@@ -48,6 +48,9 @@ def add(
             _add_all(revision, [(path, persona) for path in files], report, progress)
     if is_new and report.added:
         personas.save(personas.read(persona))
+    if any(map(encyclopedia.is_encyclopedia, report.added + report.replaced + report.unchanged)):
+        # Or an upgrade would fetch one after the owner had removed this.
+        encyclopedia.drop_pending(state_dir)
     return report
 
 

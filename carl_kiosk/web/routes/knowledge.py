@@ -8,9 +8,10 @@ from flask import Blueprint, abort, request
 
 from carl_kiosk.core.errors import Fault, Mistake
 from carl_kiosk.knowledge.library.catalogue import Catalogue, Entry
+from carl_kiosk.knowledge.library.encyclopedia import drop_pending
 from carl_kiosk.web import uploads
 from carl_kiosk.web.exchange import site, text_field, waiting
-from carl_kiosk.web.jobs import Job
+from carl_kiosk.web.jobs import DOWNLOADS, Job
 from carl_kiosk.web.routes.personas import identified
 from carl_kiosk.web.story import Json
 
@@ -102,11 +103,14 @@ def download() -> tuple[Json, int]:
         entry = kiwix.get(settings, edition, progress=job.advance, cancel=job.cancel)
         return f"Added {entry.title}, with {entry.articles:,} article{'s' * (entry.articles != 1)}."
 
-    return site().jobs.start(title, "downloads", fetch).as_json(), 202
+    return site().jobs.start(title, DOWNLOADS, fetch).as_json(), 202
 
 
 @routes.delete("/jobs/<job_id>")
 def dismiss(job_id: str) -> Json:
+    if any(job.id == job_id and job.is_open for job in site().jobs.all(DOWNLOADS)):
+        # What the owner has called off, the next upgrade must not carry on with.
+        drop_pending(site().state_dir)
     if not site().jobs.dismiss(job_id):
         abort(404)
     return {}

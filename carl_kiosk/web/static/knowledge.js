@@ -5,6 +5,7 @@ import { byId, el, focusNear, row, setText, showList } from "./dom.js";
 import { on } from "./feed.js";
 import { action, attempt, confirmed, rowButton, toast } from "./feedback.js";
 import { counted, dated, joined, size, titled } from "./format.js";
+import { refreshOffer, startOffer } from "./offer.js";
 import { startPersonas } from "./personas.js";
 
 const PATH = "/page/knowledge";
@@ -24,6 +25,7 @@ export function startKnowledge() {
   refreshPersonas = startPersonas({ chooseFiles, startJob });
   byId("files").onchange = action(uploadChosen, byId("file-problem"));
   byId("find-editions").onclick = action(findEditions, byId("edition-problem"));
+  startOffer(() => attempt(refresh));
   // This comes with each new connection, and a poll may have been lost with the old one.
   on("banners", () => awaited.size && attempt(refresh));
   return refresh;
@@ -40,7 +42,9 @@ async function refresh() {
   byId("files").accept = accept.join(",");
   setText(byId("file-limits"), `Up to ${size(mostBytes)} each: ${accept.join(" ")}`);
   showList(byId("entries"), entries, entryRow);
-  showJobs(jobs);
+  // While there is an offer, it shows how the download goes.
+  const isOffered = await refreshOffer();
+  showJobs(jobs.filter(({ lane }) => !(isOffered && lane === "downloads")));
   clearTimeout(timer);
   if (jobs.some(isOpen)) timer = setTimeout(() => attempt(refresh), POLL_MS);
   await refreshPersonas();

@@ -69,7 +69,9 @@ def build(image: Image):
     _run("cp", "--archive", base, root)
     _copy_checkout(root / "usr/src/carl")
     _seed_models(root / "var/lib/carl/cache")
-    _inside(root, "CARL_LOCAL_WHISPER=tiny", "/usr/src/carl/setup.sh", "install", "--unattended")
+    # Tests never reach Kiwix.
+    install = ("/usr/src/carl/setup.sh", "install", "--unattended", "--no-wikipedia")
+    _inside(root, "CARL_LOCAL_WHISPER=tiny", *install)
     # The installed Carl must not lean on the checkout.
     shutil.rmtree(root / "usr/src/carl")
 

@@ -28,6 +28,7 @@ const WORDING = {
     label: "Languages at the table",
     hint: "The usual one first, such as: en, es. On the device, Carl checks English only.",
   },
+  "kiwix.wanted": { label: "Offer Wikipedia", hint: "While Carl has no encyclopedia." },
   "context.place": {
     label: "Where the table is",
     hint: "A town, for questions such as “when is sunset?”. Gemini is told it, if Carl uses Gemini.",
