@@ -141,7 +141,7 @@ def test_the_closed_sets_are_complete(built):
 def test_each_state_capital_is_a_city_that_geonames_puts_in_that_state(built):
     almanac = Almanac(built[0])
     for state in almanac.every(Kind.STATE):
-        cities = almanac.named(state.one("capital"), Kind.CITY)
+        cities = almanac.named(state.one("capital") or "", Kind.CITY)
         assert not cities or state.code in [city.one("state") for city in cities], state.name
 
 

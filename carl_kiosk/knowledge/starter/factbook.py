@@ -56,7 +56,7 @@ def summits(lands: list[Thing]) -> Iterator[Thing]:
             aliases = [f"Mount {short}", *country.all("summit_alias")]
             aliases += [short] if int(height_m) > _GREAT_PEAK_M else []
             facts = {"height_m": [height_m], "perhaps": [str(country.code)]}
-            yield Thing(Kind.SUMMIT, name, country.source_of("summit"), tuple(aliases), facts)
+            yield Thing(Kind.SUMMIT, name, country.source_of("summit_m"), tuple(aliases), facts)
 
 
 def articles(lands: list[Thing]) -> Iterator[Article]:

@@ -1,14 +1,16 @@
-"""Carl's own tables, in assets/knowledge: small closed sets, written by a language model.
+"""Carl's own tables: small closed sets, in which each fact cites an article of Wikipedia.
 
-A table gives the `kind` of its rows, the `sentences` to make of each, and `shared` values for all.
-A row is keyed by its name. Its `aliases`, `code` and `fame` aside, every value is a fact.
+assets/knowledge/README.md explains their format.
 """
 
+import re
 import tomllib
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache
 from typing import Any
+from urllib.parse import quote
 
 from carl_kiosk.config.paths import ASSETS
 from carl_kiosk.core.facts import Source
@@ -17,64 +19,80 @@ from carl_kiosk.knowledge.almanac import Kind, Thing, bare
 from carl_kiosk.knowledge.passage import Article
 
 _FOLDER = ASSETS / "knowledge"
+#: These only recognise a name or keep Carl from correcting, so no banner rests on them.
+_NEEDS_NO_SOURCE = re.compile(r"demonym|perhaps|near|\w+_(alias|text)")
+_OWN = Source("Carl's own tables (model-written)")
 
 
 def things() -> Iterator[Thing]:
-    for thing, _ in _rows():
+    for thing, _, _ in _rows():
         yield thing
-    names = _read("names")
-    for name in names["given"]:
-        yield Thing(Kind.WORD, name, _source(names), facts={"given_name": []})
+    for name in _read("names")["given"]:
+        yield Thing(Kind.WORD, name, _OWN, facts={"given_name": []})
 
 
 def articles() -> Iterator[Article]:
-    for thing, templates in _rows():
-        values = {relation: thing.one(relation) for relation in thing.facts}
+    for thing, row, templates in _rows():
+        # An article has one source, so it leaves the facts from others to the look-ups.
+        title, values = next(iter(row["from"].items()))
         sentences = []
         for template in templates:
             with suppress(KeyError):  # A row gets the sentences for which it has the facts.
                 sentences.append(capitalised(template.format(name=thing.name, **values)))
-        yield Article(bare(thing.name), " ".join(sentences), thing.source, thing.aliases, 0.7)
+        yield Article(bare(thing.name), " ".join(sentences), _sources()[title], thing.aliases, 0.7)
 
 
 def amended(countries: list[Thing]) -> list[Thing]:
     """The countries, with the names and facts of countries.toml laid over them."""
-    table = _read("countries")
-    return [
-        _with(country, table["rows"].get(country.code, {}), _source(table)) for country in countries
-    ]
+    rows = _read("countries")["rows"]
+    return [_with(country, rows.get(country.code, {})) for country in countries]
 
 
-def _rows() -> Iterator[tuple[Thing, list[str]]]:
+def _rows() -> Iterator[tuple[Thing, Mapping[str, Any], list[str]]]:
     for file in ("earth", "solar_system", "states"):
-        contents = _read(file)
-        source = _source(contents)
-        for table in contents["table"]:
+        for table in _read(file)["table"]:
             for name, row in table["rows"].items():
-                thing = Thing(Kind(table["kind"]), name, source)
-                yield _with(thing, table.get("shared", {}) | row, source), table["sentences"]
+                thing = Thing(Kind(table["kind"]), name, _sources()[table["article"]])
+                yield _with(_with(thing, table.get("shared", {})), row), row, table["sentences"]
 
 
-def _with(thing: Thing, row: Mapping[str, Any], source: Source) -> Thing:
+def _with(thing: Thing, row: Mapping[str, Any]) -> Thing:
     fields = {key: row[key] for key in ("name", "code", "fame") if key in row}
-    facts = {
-        relation: value if isinstance(value, list) else [str(value)]
-        for relation, value in row.items()
-        if relation not in (*fields, "aliases")
+    facts = {key: value for key, value in row.items() if key not in (*fields, "aliases", "from")}
+    for relation, value in facts.items():
+        if value != [] and not _NEEDS_NO_SOURCE.fullmatch(relation):
+            raise ValueError(f"The {relation} of {thing.name} cites no article.")
+    credited = dict(thing.credits)
+    for title, cited in row.get("from", {}).items():
+        facts |= cited
+        credited |= dict.fromkeys(cited, _sources()[title])
+    lists = {
+        key: value if isinstance(value, list) else [str(value)] for key, value in facts.items()
     }
     former_name = [thing.name] if "name" in row else []
     return replace(
         thing,
         aliases=(*row.get("aliases", ()), *former_name, *thing.aliases),
-        facts={**thing.facts, **facts},
-        credits={**thing.credits, **dict.fromkeys(facts, source)},
+        facts={**thing.facts, **lists},
+        credits=credited,
         **fields,
     )
 
 
+@cache
+def _sources() -> dict[str, Source]:
+    """By the title of their article."""
+    return {
+        title: Source(
+            f"Wikipedia: {title}",
+            f"https://{edition}.wikipedia.org/wiki/{quote(title.replace(' ', '_'))}",
+            date,
+        )
+        for edition, copies in _read("articles").items()
+        for date, titles in copies.items()
+        for title in titles
+    }
+
+
 def _read(name: str) -> dict[str, Any]:
     return tomllib.loads((_FOLDER / f"{name}.toml").read_text(encoding="utf-8"))
-
-
-def _source(contents: Mapping[str, Any]) -> Source:
-    return Source("Carl's own tables (model-written)", as_of=contents["as_of"])

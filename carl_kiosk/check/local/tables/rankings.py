@@ -99,6 +99,9 @@ def _second(
     field = _field(almanac, ranking.kind, scope)
     if field is None or field[0] != _EVERYWHERE:
         return None
+    # The planet whose figure is missing may be the true runner-up.
+    if ranking.kind == Kind.PLANET and not all(t.all(ranking.relation) for t in field[1]):
+        return None
     second = ranking.runner_up(field[1])
     if said and second not in find(almanac, said, (ranking.kind,)):
         return None
