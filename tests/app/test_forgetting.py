@@ -6,6 +6,8 @@ from contextlib import suppress
 
 import pytest
 
+from carl_kiosk.config.paths import cache_dir
+from carl_kiosk.knowledge.starter.install import starter_knowledge
 from tests.rigs.history import all_bytes
 from tests.rigs.owner import Owner, small_card
 from tests.rigs.served import until
@@ -85,10 +87,22 @@ def card(tmp_path):
         yield mounted or pytest.skip("this user may not mount a file system")
 
 
+@pytest.fixture
+def cache(tmp_path):
+    """Carl notes an erasure here when the card refuses it, so the real cache is only borrowed."""
+    starter = starter_knowledge(cache_dir(), print)
+    (folder := tmp_path / "cache").mkdir()
+    for path in (cache_dir() / "models", starter, starter.with_suffix(".stamp")):
+        (folder / path.name).symlink_to(path)
+    return folder
+
+
 @pytest.mark.parametrize("fault", SPOILT)
-def test_an_erasure_that_the_card_refuses_is_owed_hidden_and_done_after_a_restart(card, fault):
+def test_an_erasure_that_the_card_refuses_is_owed_hidden_and_done_after_a_restart(
+    card, cache, fault
+):
     spoil, mend = SPOILT[fault]
-    owner = Owner(card)
+    owner = Owner(card, CARL_CACHE_DIR=str(cache))
     with owner.running("--offline"):
         owner.ask(MONGOLIA)
         owner.history(1)
