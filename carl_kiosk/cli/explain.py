@@ -49,7 +49,7 @@ def _as_judgement(utterance: Utterance) -> str:
 def reasons(report: ReportVerdict) -> list[str]:
     fact, verdict = report.fact, report.verdict
     lines = [f"Taken as: {fact.question}"]
-    if fact.answer and fact.answer.rstrip(".") not in fact.question:
+    if fact.answer and not fact.is_claim:
         lines.append(f"With the answer: {fact.answer}")
     lines += verdict.reasons
     lines += [f"Searched the web for: {query}" for query in verdict.queries]

@@ -19,7 +19,7 @@ def as_event(command: commands.Command, latency_s: float | None) -> dict[str, ob
                 "end_s": _rounded(utterance.end_s),
             }
         case commands.ReportSpotted(fact):
-            asked = {"question": fact.question, "answer": fact.answer}
+            asked = {"question": fact.question, "answer": fact.answer, "is_claim": fact.is_claim}
             return _about(fact, "spotted") | asked | _claim(fact)
         case commands.ReportVerdict(fact, verdict):
             return _about(fact, "verdict") | {"outcome": verdict.outcome, "engine": verdict.engine}

@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager
 from typing import Any, Protocol
 
 from carl_kiosk.core.errors import Fault
-from carl_kiosk.history.schema import TABLES, VERSION
+from carl_kiosk.history.schema import TABLES, UPGRADES, VERSION
 
 Row = dict[str, Any]
 
@@ -50,6 +50,16 @@ class Session:
         for statement in TABLES.format(**dialect).split(";"):
             self.run(statement)
         self.insert("meta", {"version": VERSION, "needs_scrub": False})
+
+    def is_outdated(self) -> bool:
+        return self.value("SELECT version FROM meta") in UPGRADES
+
+    def upgrade(self) -> None:
+        """The caller holds a lock, since another Carl may be upgrading too."""
+        while (version := self.value("SELECT version FROM meta")) in UPGRADES:
+            for statement in UPGRADES[version]:
+                self.run(statement)
+            self.run("UPDATE meta SET version = ?", version + 1)
 
     def check_version(self) -> None:
         if self.value("SELECT version FROM meta") != VERSION:

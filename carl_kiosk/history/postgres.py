@@ -15,6 +15,7 @@ _CAUSES = {
     "authentication failed": "it refused the name or password in POSTGRES_URL",
     "no password supplied": "it wants a password in POSTGRES_URL",
     "permission denied": "the user in POSTGRES_URL lacks permission",
+    "must be owner": "only the user who made its tables can upgrade them",
     "does not exist": "it has no such database or user as POSTGRES_URL names",
     "read-only": "it is read-only",
     "No space left": "its disk is full",
@@ -31,9 +32,14 @@ class PostgresServer:
     def session(self, *, write: bool = False, create: bool = False) -> Iterator[Session]:
         with self._connection() as session:
             if _is_blank(session):
-                _create(session)
+                _make_current(session)
             # A page is read in several statements, which must agree.
-            _begin(session, "READ COMMITTED" if write else "REPEATABLE READ")
+            isolation = "READ COMMITTED" if write else "REPEATABLE READ"
+            _begin(session, isolation)
+            if session.is_outdated():
+                session.run("ROLLBACK")
+                _make_current(session)
+                _begin(session, isolation)
             session.check_version()
             yield session
             session.run("COMMIT")
@@ -85,11 +91,12 @@ def _begin(session: Session, isolation: str) -> None:
     session.run(f"SET LOCAL statement_timeout = '{_STATEMENT_SECONDS}s'")
 
 
-def _create(session: Session) -> None:
+def _make_current(session: Session) -> None:
     _begin(session, "READ COMMITTED")
     session.run(f"SELECT pg_advisory_xact_lock({_CREATION_LOCK})")
     # Another Carl may have got there first.
     if _is_blank(session):
         session.run("CREATE SCHEMA IF NOT EXISTS carl")
         session.create_tables(id="BIGINT GENERATED ALWAYS AS IDENTITY PRIMARY KEY", keyed="")
+    session.upgrade()
     session.run("COMMIT")

@@ -108,7 +108,8 @@ def _by_claim(
 def _story(row: Row, sources: list[Source], evidence: list[Evidence]) -> Story:
     checkworthy = None if row["checkworthy"] is None else bool(row["checkworthy"])
     normal_form = json.loads(row["normal_form"] or "null")
-    claim = _made(Claim, row, checkworthy=checkworthy, normal_form=normal_form)
+    is_claim = bool(row["is_claim"])
+    claim = _made(Claim, row, checkworthy=checkworthy, normal_form=normal_form, is_claim=is_claim)
     lists = {name: tuple(json.loads(row[name])) for name in ("reasons", "warnings")}
     finding = _made(Finding, row, grounded=bool(row["grounded"]), **lists)
     case = Case(claim, finding, tuple(sources), tuple(evidence))

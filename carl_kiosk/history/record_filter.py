@@ -135,7 +135,7 @@ class RecordFilter:
 
 
 def _claim(fact: Fact, said: str | None) -> Claim:
-    claim = Claim(fact.question, fact.answer, fact.utterance.speaker, said)
+    claim = Claim(fact.question, fact.answer, fact.utterance.speaker, said, is_claim=fact.is_claim)
     if fact.claim is None:
         return claim
     claimed = set(words(fact.answer or ""))

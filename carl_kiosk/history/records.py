@@ -19,12 +19,12 @@ class Claim:
     normal_form: dict[str, Any] | None = None
     checkworthy: bool | None = None
     priority: str | None = None
+    #: Whether nobody asked: the answer stands alone, and the question only repeats it.
+    is_claim: bool = False
 
     @property
     def wording(self) -> str:
-        if self.answer and self.question.startswith("Is this true: "):
-            return self.answer
-        return f"{self.question} {self.answer or ''}".strip()
+        return f"{'' if self.is_claim else self.question} {self.answer or ''}".strip()
 
 
 @dataclass(frozen=True, slots=True)

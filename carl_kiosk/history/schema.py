@@ -1,6 +1,18 @@
 """The tables, in the SQL that SQLite and PostgreSQL share."""
 
-VERSION = 1
+VERSION = 2
+
+#: The statements that bring each earlier version up to the next.
+UPGRADES = {
+    1: (
+        "ALTER TABLE claims ADD COLUMN is_claim BOOLEAN NOT NULL DEFAULT FALSE",
+        # Version 1 told a claim from a reply only by these words.
+        (
+            "UPDATE claims SET is_claim = TRUE"
+            " WHERE answer <> '' AND substr(question, 1, 14) = 'Is this true: '"
+        ),
+    ),
+}
 
 #: `{id}` is a key that counts up and is never reused, and `{keyed}` ends a table that is all key.
 #: Whatever happens in a sitting has a `serial`, so that writing it twice stores it once, and an
@@ -62,6 +74,7 @@ CREATE TABLE claims (
     normal_form TEXT,
     checkworthy BOOLEAN,
     priority TEXT,
+    is_claim BOOLEAN NOT NULL DEFAULT FALSE,
     UNIQUE (sitting, serial)
 );
 

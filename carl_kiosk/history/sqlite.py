@@ -33,19 +33,22 @@ class SqliteFile:
     @contextmanager
     def session(self, *, write: bool = False, create: bool = False) -> Iterator[Session]:
         with self._connection(create=create) as connection:
-            yield from self._transaction(connection, write=write)
+            try:
+                _make_current(connection)
+            except sqlite3.OperationalError as error:
+                if write or error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
+                    raise
+                # An older history can be read on a card that is too full or read-only to upgrade.
+                connection.rollback()
+                yield from self._on_copy(connection)
+            else:
+                yield from self._transaction(connection, write=write)
 
     @contextmanager
     def rehearsal(self) -> Iterator[Session]:
         """On a copy in memory, since the card may be full or read-only."""
-        in_memory = closing(sqlite3.connect(":memory:", isolation_level=None))
-        with in_memory as copy, self._connection(create=False) as connection:
-            # Unlike the backup, a read gives up on a file that another program holds.
-            connection.executescript("BEGIN; SELECT 1 FROM sqlite_master")
-            connection.backup(copy)
-            connection.rollback()
-            copy.execute("PRAGMA foreign_keys = ON")
-            yield from self._transaction(copy, write=False)
+        with self._connection(create=False) as connection:
+            yield from self._on_copy(connection)
 
     def scrub(self) -> None:
         # secure_delete zeroes a row where it lies, but not the copies left when pages were split.
@@ -77,13 +80,18 @@ class SqliteFile:
                 if time.time() - path.stat().st_mtime <= most_age_s:
                     path.unlink(missing_ok=True)
 
+    def _on_copy(self, connection: sqlite3.Connection) -> Iterator[Session]:
+        with closing(sqlite3.connect(":memory:", isolation_level=None)) as copy:
+            # Unlike the backup, a read gives up on a file that another program holds.
+            connection.executescript("BEGIN; SELECT 1 FROM sqlite_master")
+            connection.backup(copy)
+            connection.rollback()
+            copy.execute("PRAGMA foreign_keys = ON")
+            _make_current(copy)
+            yield from self._transaction(copy, write=False)
+
     def _transaction(self, connection: sqlite3.Connection, *, write: bool) -> Iterator[Session]:
         session = Session(connection.execute)
-        if _is_blank(session):
-            session.run("BEGIN IMMEDIATE")
-            if _is_blank(session):
-                session.create_tables(id="INTEGER PRIMARY KEY AUTOINCREMENT", keyed="WITHOUT ROWID")
-            session.run("COMMIT")
         session.run("BEGIN IMMEDIATE" if write else "BEGIN")
         session.check_version()
         try:
@@ -119,6 +127,16 @@ class SqliteFile:
 
     def _damaged(self) -> Damaged:
         return Damaged(f"{self.path} is damaged. `carl run` sets it aside and starts a new one.")
+
+
+def _make_current(connection: sqlite3.Connection) -> None:
+    session = Session(connection.execute)
+    if _is_blank(session) or session.is_outdated():
+        session.run("BEGIN IMMEDIATE")
+        if _is_blank(session):
+            session.create_tables(id="INTEGER PRIMARY KEY AUTOINCREMENT", keyed="WITHOUT ROWID")
+        session.upgrade()
+        session.run("COMMIT")
 
 
 def _is_blank(session: Session) -> bool:

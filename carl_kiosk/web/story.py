@@ -58,6 +58,7 @@ class Story:
             "heard": self.report.quotation,
             "question": asked and asked.question,
             "answer": asked and asked.answer,
+            "is_claim": fact and fact.is_claim,
             "outcome": verdict and verdict.outcome,
             "engine": verdict and verdict.engine,
             "confidence": verdict and verdict.confidence,

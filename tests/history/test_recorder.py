@@ -56,7 +56,7 @@ class Recorded(Table):
 
 def dine(folder, **variables):
     with closing(Recorded(folder, **variables)) as table:
-        table.say("Is this true: Sydney is the capital?", "Sydney is the capital.", speaker="B")
+        table.claim("Sydney is the capital.", speaker="B")
         found = Verdict(Outcome.CORRECTION, "It is Canberra.", (Source("Atlas"),), passage="Seat.")
         table.send(e.Checked(table.check, found))
         table.say("Where does Zelda hide her key?")

@@ -16,6 +16,7 @@ from carl_kiosk.history.entries import Noted, Said, Shown
 from carl_kiosk.history.erasure import Erasure
 from carl_kiosk.history.moment import Moment
 from carl_kiosk.history.records import Case, Claim, Evidence, Finding
+from carl_kiosk.history.schema import VERSION
 from tests.rigs.history import WALL_S, case, questions, sitting, written
 from tests.rigs.postgres import PASSWORD
 
@@ -139,11 +140,11 @@ def test_a_later_version_is_refused_and_left_alone(history, url):
             db.execute(f"UPDATE meta SET version = {version}")
             db.commit()
 
-    set_version(2)
+    set_version(VERSION + 1)
     for attempt in (history.page, history.delete_all, lambda: history.write(sitting("New?"))):
         with pytest.raises(Fault, match="later Carl"):
             attempt()
-    set_version(1)
+    set_version(VERSION)
     assert questions(history) == ["Kept?"]
 
 

@@ -29,6 +29,9 @@ def test_the_history_is_whole_but_for_the_erasure_that_was_owed(upgraded):
     exported = json.loads(upgraded.command("history", "export", "--format", "json").stdout)
     expected = json.loads(Path(__file__).with_name("history.json").read_text())
     assert as_far_as(exported, expected) == expected
+    assert [fact["is_claim"] for fact in exported["facts"]] == [
+        fact["question"].startswith("Is this true: ") for fact in expected["facts"]
+    ]
     assert b"Mongolia" not in file.read_bytes()
     assert not list(upgraded.state.glob("history.erase-*"))
     debate, *_ = upgraded.command("history", "list", "--json").events

@@ -51,6 +51,11 @@ class Table:
         request = self.all(c.RunSpotter)[-1]
         self.send(e.Spotted(request.request, (Spot(question, answer, request.talk.new[-1]),)))
 
+    def claim(self, sentence, **heard):
+        self.send(e.Heard(Utterance(sentence, **heard)))
+        request = self.all(c.RunSpotter)[-1]
+        self.send(e.Spotted(request.request, (Spot.claim(sentence, request.talk.new[-1]),)))
+
     def find(self, text, outcome=Outcome.ANSWER):
         self.send(e.Checked(self.check, Verdict(outcome, text, (Source("Almanac"),))))
 

@@ -10,9 +10,10 @@ from carl_kiosk.core.commands import ReportFault
 from carl_kiosk.core.events import Level
 from carl_kiosk.web.feed import Feed
 from tests.rigs import gemini_rest
-from tests.rigs.carl import Running
+from tests.rigs.carl import Running, only
 from tests.rigs.carl import carl as command
 from tests.rigs.gemini import Gemini
+from tests.rigs.owner import Owner
 from tests.rigs.served import MARS, Client, Served, until
 
 
@@ -193,3 +194,12 @@ def test_a_script_drives_the_real_carl(tmp_path):
         on.process.terminate()
         assert on.process.wait(20) == 0
         assert code not in on.log
+
+
+def test_a_claim_says_that_it_is_one_in_the_events_the_banner_and_the_history(tmp_path):
+    talk = ["Sydney is the capital of Australia.", "What is the capital of Peru?"]
+    done = command("check", "--offline", "--json", "-", stdin="\n".join(talk))
+    assert [event["is_claim"] for event in only(done.events, "spotted")] == [True, False]
+    with Owner(tmp_path).running("--offline") as owner:
+        assert [owner.ask(text)["is_claim"] for text in talk] == [True, False]
+        assert [fact["is_claim"] for fact in owner.history(2)] == [False, True]

@@ -93,7 +93,7 @@ function particulars(story) {
   const confidence = story.confidence && `confidence ${Math.round(story.confidence * 100)}%`;
   return Object.entries({
     // A bare claim's question only repeats it.
-    Question: !story.question?.startsWith("Is this true: ") && story.question,
+    Question: !story.is_claim && story.question,
     Claim: story.answer,
     Heard: story.label && story.heard,
     Evidence:

@@ -93,8 +93,7 @@ function show(facts, next) {
   showList(byId("facts"), facts, (fact) => {
     const text = fact.banner || fact.text || fact.answer || fact.question;
     const control = rowButton("Delete", text, () => deleteOne(fact));
-    const { question, answer } = fact;
-    const claim = question.startsWith("Is this true: ") ? answer : `${question} ${answer}`;
+    const claim = fact.is_claim ? fact.answer : `${fact.question} ${fact.answer}`;
     return card({ ...fact, text, claim, heard: fact.said }, control);
   });
 }
