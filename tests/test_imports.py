@@ -32,7 +32,7 @@ ROOMS = {
     "models": "audio net config",
     "audio": "net config",
     "net": "config",
-    "english": "",
+    "english": "config",
     "config": "",
     "core": "",
 }

@@ -72,6 +72,11 @@ class Fact:
     def wording(self) -> str:
         return _wording(self)
 
+    @property
+    def talk(self) -> tuple[str, ...]:
+        """The turns before it and its own, as they were said. Only for a checker on the device."""
+        return (*(turn.text for turn in self.context), self.utterance.text)
+
 
 def _wording(said: Spot | Fact) -> str:
     return f"{'' if said.is_claim else said.question} {said.answer or ''}".strip()

@@ -21,8 +21,8 @@ DATE = re.compile(
     rf"(?: (?:the )?{_DAY}(?! bc| ad))?(?: (?:of |ad )?(?P<year>\d{{2,4}})\b)?"
     r"|(?P<century>\d\d?)(?:st|nd|rd|th) century"
     rf"|(?P<decade>\d{{1,3}}0)s|(?P<named>{'|'.join(_SHORT_DECADES)})"
-    r"|(?:ad (?=\d)|(?=\d+(?:-\d+)? (?:bc|ad|ce)\b))(?P<first>\d+)(?:-(?P<last>\d+))?)"
-    r"(?: (?P<era>bc|ad|ce))?\b"
+    r"|(?:ad (?=\d)|(?=\d+(?:-\d+)? (?:bce?|ad|ce)\b))(?P<first>\d+)(?:-(?P<last>\d+))?)"
+    r"(?: (?P<era>bce?|ad|ce))?\b"
 )
 
 
@@ -46,7 +46,7 @@ class Date:
             years = [first, first + (9 if first % 100 else 99)]
         else:
             years = [int(year) for year in found.group("year", "first", "last") if year]
-        years = sorted(-year if found["era"] == "bc" else year for year in years)
+        years = sorted(-year if found["era"] in ("bc", "bce") else year for year in years)
         month = MONTHS.index(found["month"].title()) + 1 if found["month"] else None
         day = int(found[1] or found[3] or 0) or None
         is_short = (
@@ -65,7 +65,7 @@ class Date:
         parts = zip(self._parts, source._parts, strict=True)
         if found and any(ours and not theirs for ours, theirs in parts):
             found.append(Closeness.NEAR)
-        return max(found, key=lambda each: each.value, default=None)
+        return max(found, default=None)
 
     @property
     def _parts(self) -> tuple[object, ...]:

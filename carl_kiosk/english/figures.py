@@ -1,21 +1,38 @@
 """The amounts and dates in a phrase, and whether what was said agrees with a source."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Iterator
+from dataclasses import KW_ONLY, dataclass, replace
 from fractions import Fraction
+from functools import cache
 from itertools import takewhile
 
 from carl_kiosk.english import units
 from carl_kiosk.english.cleaning import plain_words
 from carl_kiosk.english.dates import DATE, Date
-from carl_kiosk.english.grammar import Parser
+from carl_kiosk.english.grammar import Parser, Unsure
 from carl_kiosk.english.inflection import singular
-from carl_kiosk.english.precision import Closeness, Hedge, closeness, closest, hedge_in
+from carl_kiosk.english.phrasings import Grammar, read_grammar
+from carl_kiosk.english.precision import (
+    Closeness,
+    Hedge,
+    closeness,
+    closest,
+    hedge_in,
+    without_hedges,
+)
 from carl_kiosk.english.units import Custom, Unit
 from carl_kiosk.english.words import FUNCTION_WORDS
 
-__all__ = ["Closeness", "Figure", "compare", "figures_in", "has_figure"]
+__all__ = [
+    "Closeness",
+    "Figure",
+    "compare",
+    "figures_in",
+    "has_figure",
+    "only_figure",
+    "unit_named",
+]
 
 #: Up to this, things are counted, and beyond it people round.
 _COUNTABLE = 100
@@ -27,7 +44,6 @@ _AMOUNT = re.compile(
     rf"(?<!\S)(?:(?P<money>[£$€]) )?(?P<low>{_NUMBER})(?P<rank>st|nd|rd|th)?"
     rf"(?:(?:-| to | or | (?P<and>and) )(?:[£$€] )?(?P<high>{_NUMBER}))?(?!\S)"
 )
-_IN_OTHER_WORDS = ((r"^(?:none|no(?= [a-z]+s$))\b", "0"), (r"\ba single\b", "1"))
 _AFTERTHOUGHT = re.compile(r"\b(?:or so|ish|odd|more or less|give or take|or thereabouts)\b")
 
 
@@ -35,9 +51,11 @@ _AFTERTHOUGHT = re.compile(r"\b(?:or so|ish|odd|more or less|give or take|or the
 class Figure:
     """An amount, or a range of them."""
 
-    low: Fraction
-    high: Fraction
+    value: Fraction
     unit: Unit | None = None
+    _: KW_ONLY
+    #: How far a range reaches above the value.
+    extent: Fraction = Fraction(0)
     #: The words for what is counted, in the singular.
     counted: frozenset[str] = frozenset()
     hedge: Hedge = Hedge.NONE
@@ -47,59 +65,74 @@ class Figure:
     is_year: bool = False
 
     @property
+    def high(self) -> Fraction:
+        return self.value + self.extent
+
+    @property
+    def kind(self) -> str | None:
+        return self.unit.kind if self.unit else None
+
+    @property
     def is_bare(self) -> bool:
         return not (self.unit or self.counted)
 
+    def to(self, unit: Unit) -> Fraction:
+        """Its value in another unit. Raises Unsure if it has none."""
+        if self.unit is None:
+            raise Unsure
+        return self.unit.convert(self.value, unit)
+
     def beside(self, source: "Figure") -> "Figure | None":
         """The source's figure in this one's unit. None if they are of different things."""
-        if self.is_bare or source.is_bare or {self.unit, source.unit} in units.SAME_SCALE:
+        is_heat = {self.kind, source.kind} == {units.DEGREES.kind, units.CELSIUS.kind}
+        if self.is_bare or source.is_bare or is_heat:
             return source
-        if self.unit and source.unit and self.unit.kind == source.unit.kind:
-            low, high = (source.unit.convert(end, self.unit) for end in (source.low, source.high))
-            return replace(source, low=low, high=high, unit=self.unit)
-        is_alike = self.unit == source.unit and self.counted & source.counted
-        return source if is_alike else None
+        if self.unit and source.unit and self.kind == source.kind:
+            extent = source.unit.convert(source.extent, self.unit, is_change=True)
+            return replace(source, value=source.to(self.unit), unit=self.unit, extent=extent)
+        return source if self.counted & source.counted else None
 
-    def against(self, source: "Figure") -> Closeness | None:
+    def against(self, source: "Figure", wrong_beyond: float | None = None) -> Closeness | None:
+        """`wrong_beyond` is as `closeness` has it. At 1, the source is an exact count."""
         if (theirs := self.beside(source)) is None:
             return None
-        found = [self._near(theirs)]
+        found = [self._near(theirs, wrong_beyond)]
         if self.is_pairs != theirs.is_pairs:
             doubled = self._near(theirs._times(2 if theirs.is_pairs else Fraction(1, 2)))
             is_vague = (self if theirs.is_pairs else theirs).is_bare
-            found = [doubled, found[0] if is_vague else _at_best_near(found[0])]
+            found = [doubled, found[0] if is_vague else max(found[0], Closeness.NEAR)]
         if self.is_bare or self.unit == units.DEGREES:
-            found += [_at_best_near(self._near(each)) for each in theirs._also_said_as()]
-        return closest(found)
+            found += [max(self._near(each), Closeness.NEAR) for each in theirs._also_said_as()]
+        return min(found)
 
     def as_date(self) -> Date | None:
-        if not (self.is_year or self.is_bare) or self.low.denominator > 1 or self.high > 2100:
+        if not self.is_bare or self.value.denominator > 1 or self.high > 2100:
             return None
         # A round year, like a round amount, may be meant roughly.
-        is_rough = self.hedge is not Hedge.NONE or self.low % 100 == 0
-        years = int(self.low), int(self.high)
-        return Date(years, is_rough=is_rough, is_short=not self.is_year)
+        is_rough = self.hedge is not Hedge.NONE or self.value % 100 == 0
+        return Date((int(self.value), int(self.high)), is_rough=is_rough, is_short=not self.is_year)
 
-    def _near(self, source: "Figure") -> Closeness:
-        truth = min(max(self.low, source.low), source.high)
-        said = min(max(truth, self.low), self.high)
+    def _near(self, source: "Figure", wrong_beyond: float | None = None) -> Closeness:
+        truth = min(max(self.value, source.value), source.high)
+        said = min(max(truth, self.value), self.high)
         is_exact = source.hedge is Hedge.NONE and not (self.unit or source.unit)
-        is_count = is_exact and truth.denominator == 1 and truth <= _COUNTABLE
-        found = closeness(said, truth, self.hedge, is_count=is_count)
+        is_small = is_exact and truth.denominator == 1 and truth <= _COUNTABLE
+        is_count = wrong_beyond == 1 if wrong_beyond else is_small
+        ratio = None if is_count else wrong_beyond
+        found = closeness(said, truth, self.hedge, is_count=is_count, wrong_beyond=ratio)
         # A source's "more than" vouches for its own figure, and rules out little beyond it.
-        is_open = (source.hedge is Hedge.OVER and truth < said <= truth * _OPEN_END) or (
-            source.hedge is Hedge.UNDER and said < truth
-        )
-        return Closeness.NEAR if is_open and found is Closeness.WRONG else found
+        is_above = source.hedge is Hedge.OVER and truth < said <= truth * _OPEN_END
+        is_below = source.hedge is Hedge.UNDER and said < truth
+        return min(found, Closeness.NEAR) if is_above or is_below else found
 
     def _times(self, factor: int | Fraction) -> "Figure":
-        return replace(self, low=self.low * factor, high=self.high * factor)
+        return replace(self, value=self.value * factor, extent=self.extent * factor)
 
     def _also_said_as(self) -> Iterator["Figure"]:
         """What a bare number may stand for: the other system's unit, or "million" left unsaid."""
         if self.unit and (other := units.COUNTERPARTS.get(self.unit)):
             yield replace(self, unit=other).beside(self) or self
-        scales = (scale for scale in (10**3, 10**6, 10**9) if self.low >= scale)
+        scales = (scale for scale in (10**3, 10**6, 10**9) if self.value >= scale)
         yield from (self._times(Fraction(1, scale)) for scale in scales)
 
 
@@ -119,15 +152,29 @@ def has_figure(text: str) -> bool:
     return bool(figures_in(text))
 
 
+def only_figure(text: str, allowed: Collection[str] = ()) -> Figure | Date | None:
+    """The figure, if plain words hold nothing but its hedge, its unit and what is `allowed`."""
+    found = figures_in(text)
+    rest = _AMOUNT.sub("", DATE.sub("", _in_digits(without_hedges(text, bounds=True)[0]))).split()
+    rest = [word for word in rest if word not in (*allowed, "between", "just")]
+    return found[0] if len(found) == 1 and _unit(rest)[1] == len(rest) else None
+
+
+def unit_named(name: str) -> Unit | None:
+    return _unit(name.split())[0]
+
+
 def figures_in(text: str) -> list[Figure | Date]:
     """The dates, and then the amounts."""
-    text = " ".join(plain_words(text))
-    for pattern, figure in _IN_OTHER_WORDS:
-        text = re.sub(pattern, figure, text)
+    text = _in_digits(" ".join(plain_words(text)))
     dates = [
         Date.of(found, is_rough=_hedge(found) is not Hedge.NONE) for found in DATE.finditer(text)
     ]
     return [*dates, *_amounts(DATE.sub(";", text))]
+
+
+def _in_digits(text: str) -> str:
+    return re.sub(r"^(?:none|no(?= [a-z]+s$))\b", "0", text).replace("a single ", "1 ")
 
 
 def _against(said: Figure | Date, source: Figure | Date) -> Closeness | None:
@@ -149,7 +196,7 @@ def _amounts(text: str) -> Iterator[Figure]:
         unit, length = (None, 0) if found["rank"] else _unit(after)
         figure, at = _figure(found, unit, after), found.end()
         if unit in units.MINOR and (minor := _minor(unit, after[length:])):
-            figure = replace(figure, low=figure.low + minor, high=figure.high + minor)
+            figure = replace(figure, value=figure.value + minor)
             at += len(" ".join(after[: length + 1])) + 1
         yield figure
 
@@ -168,11 +215,19 @@ def _figure(found: re.Match[str], unit: Unit | None, after: list[str]) -> Figure
     while low > 0 and high >= low * 1000 and high % 1000 == 0:
         low *= 1000
     counted = frozenset(() if is_year else map(singular, nouns))
-    return Figure(min(low, high), max(low, high), unit, counted, _hedge(found), is_pairs, is_year)
+    figure = Figure(min(low, high), unit, extent=abs(high - low), counted=counted)
+    return replace(figure, hedge=_hedge(found), is_pairs=is_pairs, is_year=is_year)
 
 
 def _unit(words: list[str]) -> tuple[Unit | None, int]:
-    return Parser(units.unit_rules(Custom.UK), words).longest("any-unit", 0)
+    """The unit with which the words begin, and how many of them it takes."""
+    found = Parser(_units(), words, custom=Custom.MODERN).starting("any_unit", 0)
+    return found.get(length := max(found, default=0)), length
+
+
+@cache
+def _units() -> Grammar:
+    return read_grammar({"units": vars(units)})
 
 
 def _minor(major: Unit, words: list[str]) -> Fraction:
@@ -192,7 +247,3 @@ def _hedge(found: re.Match[str]) -> Hedge:
     before = re.split(r"[\d;]", found.string[: found.start()])[-1].split()[-3:]
     after = _AFTERTHOUGHT.findall(re.split(r"[\d;]", found.string[found.end() :])[0])
     return hedge_in(" ".join([*before, *after]))
-
-
-def _at_best_near(found: Closeness) -> Closeness:
-    return Closeness.NEAR if found is Closeness.RIGHT else found

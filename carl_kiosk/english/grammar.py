@@ -1,105 +1,87 @@
-"""A small parser for rules that are written as patterns of words.
+"""A small parser for phrasings. It gives a meaning only to words that its rules account for."""
 
-In a pattern, `a|b` is either word, `a_b` is two words in a row, a final `?` makes an item
-optional, and `<name>` is any phrase of that name. The meanings of the phrases go to the rule's
-action, which gives the meaning of the whole. A rule may begin with its own name.
-"""
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import Any
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import cache
-from typing import Any, NamedTuple
-
-Action = Callable[..., Any]
-#: For each name, its patterns. Where two cover the same words, the earlier stands.
-Rules = Mapping[str, Mapping[str, Action]]
-#: The name of the phrase that is any one word, for actions that read a word's spelling.
-ANY_WORD = "word"
+from carl_kiosk.english.phrasings import Grammar, Item, Rule
 
 
 class Unsure(Exception):
-    """Raised by an action when the words fit its pattern but make no sure sense."""
+    """Raised by a meaning when the words fit its pattern but make no sure sense."""
 
 
-def same(meaning: object) -> object:
-    return meaning
-
-
-def always(meaning: object) -> Action:
-    return lambda *_: meaning
-
-
-def merged(*parts: Rules) -> Rules:
-    rules: dict[str, dict[str, Action]] = {}
-    for part in parts:
-        for name, patterns in part.items():
-            rules.setdefault(name, {}).update(patterns)
-    return rules
-
-
-class _Item(NamedTuple):
-    phrase: str | None
-    choices: tuple[tuple[str, ...], ...] = ()
-
-
-@cache
-def _items(pattern: str) -> tuple[_Item, ...]:
-    def item(text: str) -> _Item:
-        if text.startswith("<"):
-            return _Item(text.strip("<>"))
-        choices = tuple(tuple(choice.split("_")) for choice in text.rstrip("?").split("|"))
-        return _Item(None, (*choices, ()) if text.endswith("?") else choices)
-
-    return tuple(map(item, pattern.split()))
+def require(condition: object) -> None:
+    if not condition:
+        raise Unsure
 
 
 class Parser:
-    """Keeps one meaning for each name and stretch of words, so its work is polynomial."""
+    """Keeps one meaning for each phrase and stretch of words, so its work is polynomial."""
 
-    def __init__(self, rules: Rules, words: Sequence[str]) -> None:
-        self._rules = rules
+    def __init__(self, grammar: Grammar, words: Sequence[str], **given: object) -> None:
+        """Any meaning may name what is `given`."""
+        self._grammar = grammar
         self._words = tuple(words)
-        self._found: dict[tuple[str, int], dict[int, Any]] = {
-            (ANY_WORD, at): {at + 1: word} for at, word in enumerate(words)
-        }
+        self._given = given
+        self._found: dict[tuple[str, int], dict[int, Any]] = {}
 
-    def whole(self, name: str) -> Any:
-        """The meaning of all the words as a phrase of this name, or None if they are not one."""
-        return self._phrases(name, 0).get(len(self._words))
+    def whole(self, phrase: str) -> Any:
+        """The meaning of all the words as this phrase, or None if they are not one."""
+        return self.starting(phrase, 0).get(len(self._words))
 
-    def longest(self, name: str, start: int) -> tuple[Any, int]:
-        """The meaning of the longest phrase that begins here, or None, and where it ends."""
-        found = self._phrases(name, start)
-        end = max(found, default=start)
-        return found.get(end), end
+    def every(self, phrase: str) -> Iterator[Any]:
+        """Each meaning that all the words could have as this phrase."""
+        for rule in self._grammar[phrase]:
+            for end, found in self._matches(rule.items, 0):
+                if end == len(self._words):
+                    with suppress(Unsure):
+                        yield self._meaning(rule, found, 0, end)
 
-    def _phrases(self, name: str, start: int) -> dict[int, Any]:
+    def within(self, phrase: str) -> list[Any]:
+        """Its meanings wherever it occurs among the words."""
+        starts = range(len(self._words))
+        return [meaning for at in starts for meaning in self.starting(phrase, at).values()]
+
+    def starting(self, phrase: str, start: int) -> dict[int, Any]:
         """The meanings of the phrases that begin here, by where they end."""
-        if (name, start) in self._found:
-            return self._found[name, start]
-        found = self._found[name, start] = {}
-        patterns = self._rules.get(name, {})
-        while patterns:
-            known = len(found)
-            for pattern, action in patterns.items():
-                for end, meanings in self._matches(_items(pattern), start):
-                    if end not in found:
-                        try:
-                            found[end] = action(*meanings)
-                        except Unsure:
-                            continue
-            if len(found) == known:
-                break
-            patterns = {p: action for p, action in patterns.items() if p.startswith(f"<{name}>")}
-        return found
+        if phrase in ("word", "words"):
+            ends = range(start + 1, len(self._words) + 1)[: 1 if phrase == "word" else None]
+            return {end: " ".join(self._words[start:end]) for end in ends}
+        if (phrase, start) not in self._found:
+            self._found[phrase, start] = {}
+            self._fill(phrase, start)
+        return self._found[phrase, start]
 
-    def _matches(self, items: tuple[_Item, ...], at: int) -> Iterator[tuple[int, tuple[Any, ...]]]:
-        if not items:
-            yield at, ()
-        elif items[0].phrase:
-            for middle, meaning in list(self._phrases(items[0].phrase, at).items()):
-                for end, rest in self._matches(items[1:], middle):
-                    yield end, (meaning, *rest)
-        else:
-            for choice in items[0].choices:
-                if self._words[at : at + len(choice)] == choice:
-                    yield from self._matches(items[1:], at + len(choice))
+    def _fill(self, phrase: str, start: int) -> None:
+        meanings, rules, known = self._found[phrase, start], self._grammar[phrase], -1
+        while known < len(meanings):
+            known = len(meanings)
+            for rule in rules:
+                for end, found in self._matches(rule.items, start):
+                    if end not in meanings:
+                        with suppress(Unsure):
+                            meanings[end] = self._meaning(rule, found, start, end)
+            # A rule that begins with its own phrase may now reach further.
+            rules = [rule for rule in rules if rule.items[0].phrase == phrase]
+
+    def _meaning(self, rule: Rule, found: dict[str, Any], start: int, end: int) -> Any:
+        return rule.mean({"text": " ".join(self._words[start:end])} | self._given | found)
+
+    def _matches(self, items: tuple[Item, ...], start: int) -> list[tuple[int, dict[str, Any]]]:
+        """Each way in which the items fit from here: where it ends, and its phrases' meanings."""
+        ways: list[tuple[int, dict[str, Any]]] = [(start, {})]
+        for phrase, label, choices, openers in items:
+            before, ways = ways, []
+            for at, found in before:
+                if phrase:
+                    ends = self.starting(phrase, at)
+                    ways += [(end, {**found, label: meaning}) for end, meaning in ends.items()]
+                elif at < len(self._words) and self._words[at] in openers:
+                    fitting = (run for run in choices if self._words[at : at + len(run)] == run)
+                    ways += [(at + len(run), found) for run in fitting if run]
+                if choices and not choices[-1]:
+                    ways.append((at, {**found, label: None}))
+            if not ways:
+                break
+        return ways

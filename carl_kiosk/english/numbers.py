@@ -34,6 +34,8 @@ _POINTERS = {"the", "this", "that", "which", "no", "any", "every", "each", "anot
 #: Before one of these, "a third" is a fraction.
 _AFTER_A_PART = {"of", "off", "plus", "minus", "times", "divided", "and", "as", "in", "is", "cup"}
 _LONGEST_FIGURE = 30
+#: Each Roman digit, in the letters for one, five and ten of its place.
+_SHAPES = ("", "0", "00", "000", "01", "1", "10", "100", "1000", "02")
 
 _WORD = re.compile(r"[0-9]+(?:[.,:/][0-9]+)*\w*|[^\W\d]\w*(?:['’]\w+)?|\S")
 _FIGURE = re.compile(r"(?:[0-9]{1,3}(?:,[0-9]{3})+|[0-9]+)(?:\.[0-9]+)?")
@@ -83,6 +85,21 @@ def ordinal(number: int) -> str:
     """1st, 2nd, 11th, 23rd."""
     endings = {} if number % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}
     return f"{number}{endings.get(number % 10, 'th')}"
+
+
+def in_words(count: int) -> str:
+    """As a banner writes a count: "no", "two", "50"."""
+    return ("no", *_DIGITS)[count] if count < 10 else str(count)
+
+
+def ordinal_in_words(rank: int) -> str:
+    return next((word for word, value in _ORDINALS.items() if value == rank), ordinal(rank))
+
+
+def in_roman(number: int) -> str:
+    """For a number below 4,000."""
+    places = zip(("M", "CDM", "XLC", "IVX"), f"{number:04}", strict=True)
+    return "".join(letters[int(at)] for letters, digit in places for at in _SHAPES[int(digit)])
 
 
 def _unfold(glyph: re.Match[str]) -> str:

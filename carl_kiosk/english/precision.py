@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from enum import Enum, auto
+from enum import Enum, IntEnum, auto
 from fractions import Fraction
 
 #: How far rounding may move the truth. Without a limit, "a hundred" would be right for 67.
@@ -16,12 +16,16 @@ _WRONG_BEYOND, _WRONG_BEYOND_IF_ROUGH = 1.15, 1.35
 _EXCUSED_SHARE, _EXCUSED_SHARE_IF_HEDGED = Fraction(15, 100), Fraction(20, 100)
 
 
-class Closeness(Enum):
+class Closeness(IntEnum):
     #: As closely as it was spoken.
     RIGHT = 1
     #: Not right, but too close to correct.
     NEAR = 2
     WRONG = 3
+
+    @classmethod
+    def of(cls, holds: bool) -> "Closeness":
+        return cls.RIGHT if holds else cls.WRONG
 
 
 class Hedge(Enum):
@@ -41,8 +45,8 @@ _HEDGES = {
     Hedge.JUST_OVER: rf"{_A_LITTLE} (?:over|more than)",
     Hedge.UNDER: r"under|less than|fewer than|at most|up to",
     Hedge.OVER: r"over|more than|at least",
-    Hedge.ABOUT: r"about|a?round|roughly|approximately|some|like|or so|ish|odd|more or less"
-    r"|give or take|close to|near enough|basically|thereabouts",
+    Hedge.ABOUT: r"about|a?round|roughly|approximately|(?:something )?like(?: that)?|some|or so"
+    r"|ish|odd|more or less|give or take|close to|near enough|basically|(?:or )?thereabouts",
 }
 
 
@@ -52,31 +56,40 @@ def hedge_in(words: str) -> Hedge:
     return next(found, Hedge.NONE)
 
 
+def without_hedges(words: str, *, bounds: bool = False) -> tuple[str, Hedge]:
+    """Plain words, and the hedge that is taken out of them. "Over" is one only with `bounds`."""
+    kept = () if bounds else (Hedge.UNDER, Hedge.OVER)
+    hedges = re.compile(rf"\b(?:{'|'.join(w for h, w in _HEDGES.items() if h not in kept)})\b")
+    return " ".join(hedges.sub("", words).split()), hedge_in(" ".join(hedges.findall(words)))
+
+
 def closeness(
     said: float | Fraction,
     truth: float | Fraction,
     hedge: Hedge = Hedge.NONE,
     *,
     is_count: bool = False,
-    slack: float | Fraction | None = None,
+    slack: float | Fraction = 0,
+    wrong_beyond: float | None = None,
 ) -> Closeness:
     """How near `said` is to the truth. Both are in the speaker's unit.
 
-    An error up to `slack` is let pass. Without one, the truth is a measurement or a count.
+    An error up to `slack` is let pass. So is a ratio up to `wrong_beyond`, which is otherwise
+    that of a measurement.
     """
     said, truth, is_hedged = _exactly(said), _exactly(truth), hedge is not Hedge.NONE
     if is_right_as_spoken(said, truth, hedge, is_count=is_count):
         return Closeness.RIGHT
-    is_near = abs(said - truth) <= max(slack or 0, abs(truth) * _HEDGED_SHARE * is_hedged)
+    is_near = abs(said - truth) <= max(slack, abs(truth) * _HEDGED_SHARE * is_hedged)
     if is_hedged or not is_count:
         is_near |= _is_rounded(said, truth, is_hedged=is_hedged)
-        is_near |= slack is None and _is_alike(said, truth, is_hedged=is_hedged)
+        is_near |= wrong_beyond != 1 and _is_alike(said, truth, wrong_beyond, is_hedged=is_hedged)
     return Closeness.NEAR if is_near else Closeness.WRONG
 
 
 def closest(found: Iterable[Closeness | None]) -> Closeness | None:
     """The kindest of several ways to take a figure."""
-    return min(filter(None, found), key=lambda each: each.value, default=None)
+    return min(filter(None, found), default=None)
 
 
 def is_right_as_spoken(
@@ -111,10 +124,10 @@ def _is_rounded(said: Fraction, truth: Fraction, *, is_hedged: bool) -> bool:
     return (error <= step / 2 or is_cut) and error <= abs(truth) * share
 
 
-def _is_alike(said: Fraction, truth: Fraction, *, is_hedged: bool) -> bool:
+def _is_alike(said: Fraction, truth: Fraction, ratio: float | None, *, is_hedged: bool) -> bool:
     is_rough = is_hedged or abs(said) < 10 * _last_digit(said)
     low, high = sorted((abs(said), abs(truth)))
-    is_within = high <= low * (_WRONG_BEYOND_IF_ROUGH if is_rough else _WRONG_BEYOND)
+    is_within = high <= low * (ratio or (_WRONG_BEYOND_IF_ROUGH if is_rough else _WRONG_BEYOND))
     # A measurement is fairly given to one significant figure.
     return (said * truth > 0 and is_within) or said == Fraction(f"{float(truth):.1g}")
 

@@ -3,8 +3,9 @@
 import re
 
 from carl_kiosk.core.claims import Quantity
+from carl_kiosk.english.dates import MONTHS
 
-_MONTH = "(?:Jan|Febr)uary|March|April|May|June|July|August|(?:Septem|Octo|Novem|Decem)ber"
+_MONTH = "|".join(MONTHS)
 _YEAR = r"(?:1\d|20)\d\d(?:s|[-/]\d\d(?:\d\d)?)?"
 _DATE = rf"(?:(?:\d\d?(?:st|nd|rd|th)? (?:of )?)?(?:{_MONTH})(?: \d\d?\b,?)?(?: {_YEAR})?|{_YEAR})"
 _SPAN = r"(?:year|quarter|month|week|decade|century|term|parliament|winter|summer)s?"

@@ -7,7 +7,7 @@ from carl_kiosk.english.inflection import is_in_dictionary
 #: A clitic such as the "s" of "Mars's" is a word of its own.
 WORD = re.compile(r"[^\W_]+")
 #: A hyphen or colon between figures stays inside its token: a score or a time is no number.
-_TOKEN = re.compile(r"\d+(?:[-.:/]\d+)*(?:(?:st|nd|rd|th|s)\b)?|[^\W\d_²]+|[^\s.,;:!?\"…—]")
+_TOKEN = re.compile(r"\d+(?:[-.:/]\d+)*(?:(?:st|nd|rd|th|s)\b)?|'s\b|[^\W\d_²³]+|[^\s.,;:!?\"…—]")
 _FUNCTION_WORDS = """
     a about above after against ago all along also am among an and another any are aren around as at
     be because been before being below between both but by can cannot could couldn d did didn do

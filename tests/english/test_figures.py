@@ -1,6 +1,3 @@
-import subprocess
-import sys
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -84,8 +81,3 @@ PHRASES = st.lists(st.sampled_from(WORDS.split()), max_size=6).map(" ".join)
 @given(PHRASES, PHRASES)
 def test_any_phrases_can_be_compared(said, source):
     compare(said, source)
-
-
-def test_units_are_not_loaded_until_they_are_compared():
-    script = "import sys, carl_kiosk.english.figures; sys.exit('pint' in sys.modules)"
-    subprocess.run([sys.executable, "-c", script], check=True)

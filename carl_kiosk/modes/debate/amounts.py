@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from carl_kiosk.check.local.repair.quantities import YEAR, Figure, find_figures
+from carl_kiosk.english.figures import Closeness, Figure, figures_in
 
 #: As a ratio. This near, a figure that is not right is still mostly true.
 _ALIKE_WITHIN = 1.1
@@ -10,7 +10,8 @@ _ALIKE_WITHIN = 1.1
 
 def are_right(claim: str, shown: str) -> bool:
     """Whether each amount that can be compared is right as closely as it was spoken."""
-    return all(any(map(said.is_right_by, theirs)) for said, theirs in _paired(claim, shown))
+    pairs = _paired(claim, shown)
+    return all(Closeness.RIGHT in map(said.against, theirs) for said, theirs in pairs)
 
 
 def are_alike(claim: str, shown: str) -> bool:
@@ -21,18 +22,20 @@ def are_alike(claim: str, shown: str) -> bool:
 def gaps(claim: str, shown: str) -> Iterator[tuple[Figure, float]]:
     """Each amount that was said, and its ratio to the nearest of its kind that was shown."""
     for said, theirs in _paired(claim, shown):
-        pairs = (
-            sorted((ours * said.size, value * each.size))
-            for each in theirs
-            for value in each.written
-            for ours in said.written
-        )
-        if ratios := [high / low for low, high in pairs if low > 0]:
+        ends = [end for each in theirs for end in (each.value, each.high)]
+        pairs = (sorted((ours, end)) for ours in (said.value, said.high) for end in ends)
+        if ratios := [float(high / low) for low, high in pairs if low > 0]:
             yield said, min(ratios)
 
 
 def _paired(claim: str, shown: str) -> Iterator[tuple[Figure, list[Figure]]]:
-    known = [figure for _, _, figure in find_figures(shown) if figure.of != YEAR]
-    for _, _, said in find_figures(claim):
-        if theirs := [each for each in known if each.of == said.of]:
+    """Each amount that was said, with those of its kind that were shown, in its own unit."""
+    known = _amounts(shown)
+    for said in _amounts(claim):
+        if theirs := list(filter(None, map(said.beside, known))):
             yield said, theirs
+
+
+def _amounts(text: str) -> list[Figure]:
+    """In a whole sentence, a bare number could be of anything."""
+    return [each for each in figures_in(text) if isinstance(each, Figure) and not each.is_bare]

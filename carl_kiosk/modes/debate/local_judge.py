@@ -89,7 +89,7 @@ def _label(claim: str, item: Item, caveats: Sequence[Caveat]) -> Label:
     if any(caveat.is_mismatch for caveat in caveats):
         return Label.MIXED
     gaps = amounts.gaps(claim, shown)
-    misses = [ratio for said, ratio in gaps if said.is_measure or said.low > _COUNTABLE]
+    misses = [ratio for said, ratio in gaps if said.unit or said.value > _COUNTABLE]
     is_same_way = bool(FALLING.search(claim)) == bool(FALLING.search(shown))
     is_near = is_same_way and _EXACT_WITHIN < max(misses, default=1) <= _NEAR_WITHIN
     return Label.MOSTLY_FALSE if caveats or is_near else Label.FALSE

@@ -1,6 +1,6 @@
 """Percentages and sums of money, compared in code.
 
-Debates are full of figures that change, which the repair gate leaves alone. A sentence counts here
+Debates are full of figures that change, which the verifier leaves alone. A sentence counts here
 only if it has one figure, and says it of just what the claim does, for the same time.
 """
 
@@ -9,24 +9,29 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Self
 
-from carl_kiosk.check.local.repair.claim import is_negated
-from carl_kiosk.check.local.repair.terms import is_small, words_of
 from carl_kiosk.core.ratings import Alignment
 from carl_kiosk.english import quantities as figures
+from carl_kiosk.english.cleaning import plain_words
 from carl_kiosk.english.inflection import singular
 from carl_kiosk.english.numbers import to_digits
-from carl_kiosk.english.precision import Hedge, hedge_in, is_right_as_spoken
-from carl_kiosk.english.questions import word_set
+from carl_kiosk.english.precision import Closeness, Hedge, closeness, without_hedges
+from carl_kiosk.english.words import FUNCTION_WORDS
 from carl_kiosk.knowledge.passage import Passage
 
 _UNITS = ("percent", "dollars", "pounds", "euros")
-#: As ratios. Within the first a figure supports the claim, if only roughly.
-_NEAR_WITHIN, _WRONG_BEYOND, _WRONG_BEYOND_IF_ROUGH = 1.05, 1.15, 1.35
-_ROUGH = word_set("about around roughly approximately nearly almost")
+#: As a ratio. This near, a figure supports the claim, if only roughly.
+_SUPPORTS_WITHIN = 1.05
 #: Words that leave the measure as it was.
-_IDLE = _ROUGH | word_set("rate overall total now currently stand stood per dollar pound euro")
+_IDLE = frozenset(
+    ["rate", "overall", "total", "now", "currently", "stand", "stood", "dollar", "pound", "euro"]
+)
+#: The other function words narrow it: "above", "each", "other".
+_SMALL = FUNCTION_WORDS - frozenset(
+    ["above", "below", "each", "every", "few", "most", "only", "other", "own"]
+)
 _NOT_PLAIN = re.compile(
-    r"\b(?:will|would|could|may|might|if|over|under|than|up to|at least|at most|from)\b|\?"
+    r"\b(?:will|would|could|may|might|if|over|under|than|up to|at least|at most|from"
+    r"|not|never|no|none|nobody|nothing|neither|cannot|without)\b|n['’]t\b|\?"
 )
 _AGAINST_LAST_YEAR = re.compile(
     r",? compared (?:with|to) (?:the same period )?(?:last|the (?:prior|previous)) year\b"
@@ -53,18 +58,19 @@ class Statistic:
         text = _AGAINST_LAST_YEAR.sub("", to_digits(sentence))
         quantity, when = figures.quantity(text), figures.timeframe(text)
         rest = text.replace(when or "\n", ";")
-        is_plain = not (is_negated(rest) or _NOT_PLAIN.search(rest) or figures.timeframe(rest))
+        is_plain = not (_NOT_PLAIN.search(rest.lower()) or figures.timeframe(rest))
         has_one_figure = len(re.findall(r"\d[\d.]*", rest)) == 1
         if not (quantity and quantity.unit in _UNITS and is_plain and has_one_figure):
             return None
         topic = figures.FALLING.sub("", figures.RISING.sub("", figures.without_figures(text)))
+        topic, hedge = without_hedges(topic.lower())
         return cls(
             _words(topic) - _IDLE,
             quantity.value,
             quantity.unit,
             None if re.search(r"\bto [$£€]?\d", rest) else quantity.direction,
             when and (_YEAR_TO_DATE if _THIS_YEAR.search(when) else when.lower()),
-            hedge=hedge_in(" ".join(_ROUGH.intersection(words_of(topic)))),
+            hedge=hedge,
             is_present=bool(re.search(r"\b(?:is|are|stands)\b", rest)),
         )
 
@@ -76,18 +82,15 @@ class Statistic:
         if self.direction != theirs.direction:
             return Alignment.CONTRADICTS
         low, high = sorted((self.value, theirs.value))
-        if (
-            high <= low * _NEAR_WITHIN
-            or self.value == round(theirs.value)
-            or self.is_right_by(sentence)
-        ):
+        found = closeness(self.value, theirs.value, self.hedge)
+        is_close = high <= low * _SUPPORTS_WITHIN or self.value == round(theirs.value)
+        if is_close or found is Closeness.RIGHT:
             return Alignment.SUPPORTS
-        beyond = _WRONG_BEYOND if self.hedge is Hedge.NONE else _WRONG_BEYOND_IF_ROUGH
-        return Alignment.CONTRADICTS if high > low * beyond else Alignment.NEUTRAL
+        return Alignment.CONTRADICTS if found is Closeness.WRONG else Alignment.NEUTRAL
 
     def is_right_by(self, sentence: str) -> bool:
         theirs = Statistic.read(sentence)
-        return theirs is not None and is_right_as_spoken(self.value, theirs.value, self.hedge)
+        return bool(theirs and closeness(self.value, theirs.value, self.hedge) is Closeness.RIGHT)
 
     def _is_comparable(self, theirs: Self, passage: Passage, today: date | None) -> bool:
         is_same_kind = self.unit == theirs.unit and bool(self.direction) == bool(theirs.direction)
@@ -109,4 +112,5 @@ class Statistic:
 
 
 def _words(text: str) -> frozenset[str]:
-    return frozenset(singular(word) for word in words_of(text) if not is_small(word))
+    words = (word for word in plain_words(text) if word.isalnum() and word not in _SMALL)
+    return frozenset(map(singular, words))

@@ -37,6 +37,23 @@ def test_no_true_claim_is_corrected_and_no_near_miss_gets_a_banner_unasked():
     assert only(events, "banner") == []
 
 
+def test_a_sum_or_a_look_up_uses_every_word_and_the_turn_before():
+    exchanges = {
+        ("What's the population of London, Ontario?",): "London, Ontario has about 420,000 people.",
+        ("What's £60 less a quarter?",): "£60 minus 1/4 of it is £45.",
+        ("What's 1 Gb in MB?",): "1 gigabit is 125 megabytes.",
+        ("Let's do American states.", "What's the capital of Georgia?"): (
+            "The capital of Georgia is Atlanta."
+        ),
+        ("We drove up to Perth from Edinburgh.", "Which country is Perth in?"): None,
+        ("Turn the oven down by twenty degrees Celsius.", "What's that in Fahrenheit?"): (
+            "A change of 20°C is 36°F."
+        ),
+    }
+    banners = [each["text"] for each in only(check(exchanges), "banner")]
+    assert banners == list(filter(None, exchanges.values()))
+
+
 def test_only_a_figure_that_is_right_as_spoken_is_confirmed():
     events = check([said, "Carl, is that true?"] for said in [*NEAR_MISSES, *RIGHT])
     replies = [each["text"] for each in only(events, "banner")]

@@ -4,12 +4,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from carl_kiosk.check.local.tables.lookup import Lookup
+from carl_kiosk.check.local.tables.lookup import Lookup, grammar
 from carl_kiosk.config.paths import cache_dir
 from carl_kiosk.core.facts import Outcome
 from carl_kiosk.knowledge.almanac import Almanac, Kind
 from carl_kiosk.knowledge.starter.install import starter_knowledge
 from tests.rigs.facts import asked, stated
+from tests.rigs.phrasings import sample
 
 CANBERRA = "The capital of Australia is Canberra."
 
@@ -67,6 +68,13 @@ def judge(lookup, claim):
             "Who was born first, Beethoven or Mozart?",
             "Wolfgang Amadeus Mozart was born in 1756, and Ludwig van Beethoven in 1770.",
         ),
+        ("How tall is Everest in feet?", "Mount Everest is 29,032 feet high."),
+        ("How high is Everest in miles?", "Mount Everest is 5.5 miles high."),
+        ("What is France in square miles?", "The area of France is about 213,000 square miles."),
+        ("What's the population of London, Ontario?", "London, Ontario has about 420,000 people."),
+        ("How many people live in Perth in Scotland?", "Perth, Scotland has about 47,000 people."),
+        ("What's the capital of Georgia, USA?", "The capital of Georgia is Atlanta."),
+        ("Where is Paris, Texas?", "Paris, Texas is in the United States."),
         ("How many planets are there?", "The solar system has eight planets."),
     ],
 )
@@ -91,6 +99,9 @@ def test_answers(lookup, question, banner):
         "Which is bigger, mine or yours?",
         "What does bank mean?",
         "What does Dad mean?",
+        "What's the population of London (Peru)?",
+        "How tall is Everest in kilos?",
+        "Which city is bigger, Mexico or Panama?",
         "What does cat mean?",
         "What's the capital of " + "very " * 1000 + "old France?",
     ],
@@ -117,6 +128,9 @@ def test_leaves_doubtful_questions(lookup, question):
         ("Which is bigger, Venus or Jupiter?", "Jupiter", Outcome.CORRECT),
         ("Which country is Lisbon in?", "Spain", Outcome.CORRECTION),
         ("How many moons does Mars have?", "three", Outcome.CORRECTION),
+        ("How tall is Everest in feet?", "29,000", Outcome.CORRECT),
+        ("How tall is Everest in feet?", "Twenty-nine", None),
+        ("How tall is Everest in feet?", "20,000", Outcome.CORRECTION),
         ("What's the symbol for iron?", "F E", Outcome.CORRECT),
         ("What's the symbol for iron?", "S E", None),
     ],
@@ -213,6 +227,50 @@ def test_corrects(lookup, claim, banner):
 def test_never_corrects_what_is_true_defensible_or_misheard(lookup, claim):
     verdict = judge(lookup, claim)
     assert verdict is None or verdict.outcome is not Outcome.CORRECTION
+
+
+@pytest.mark.parametrize(
+    ("before", "question", "ending"),
+    [
+        ("We drove from Florida up to Georgia.", "What is the capital of Georgia?", "Atlanta."),
+        ("Let's do American states.", "What is the capital of Georgia?", "Atlanta."),
+        ("We went to Athens, Georgia.", "How many people live in Athens?", "130,000 people."),
+        ("We went to Athens, Greece.", "How many people live in Athens?", "660,000 people."),
+        ("We flew from New York to London.", "Which country is London in?", "Kingdom."),
+        ("We flew from Sydney to Perth.", "Which country is Perth in?", "Australia."),
+        ("I like American coffee.", "Which country is Athens in?", "Greece."),
+        ("She moved to Michigan.", "What is the capital of Holland?", "Amsterdam."),
+    ],
+)
+def test_the_turn_before_says_which_place_is_meant(lookup, before, question, ending):
+    assert lookup.settle(asked(question, after=before)).text.endswith(ending)
+
+
+@pytest.mark.parametrize(
+    ("before", "question", "reply"),
+    [
+        ("We drove up to Perth from Edinburgh.", "Which country is Perth in?", None),
+        ("They live in Lisbon, Texas.", "How many people live in Lisbon?", None),
+        ("We went to Athens, Georgia.", "Which country is Athens in?", "Italy"),
+    ],
+)
+def test_a_place_that_the_talk_puts_in_doubt_is_settled_as_silence(lookup, before, question, reply):
+    verdict = lookup.settle(asked(question, reply, after=before))
+    assert (verdict.outcome, verdict.text) == (Outcome.UNVERIFIABLE, "")
+
+
+def test_the_talk_never_makes_a_true_reply_wrong(lookup):
+    fact = asked("What is the capital of Georgia?", "Tbilisi", after="We drove through Florida.")
+    assert lookup.settle(fact).outcome is Outcome.CORRECT
+
+
+@given(st.randoms(use_true_random=True))
+def test_any_sentence_in_the_grammar_gives_silence_or_a_whole_banner(lookup, random):
+    words = ["peru", "mars", "georgia", "perth", "gold", "mozart", "3rd", "9 km", "swiss", "0"]
+    question, claim = (sample(grammar(), each, random, words) for each in ("question", "claim"))
+    for fact in (asked(question, after="In Texas."), asked(question, "9"), stated(claim)):
+        verdict = lookup.settle(fact)
+        assert not (verdict and verdict.text) or verdict.text.endswith(".")
 
 
 def test_agrees_with_its_own_answers_from_any_thread(lookup, knowledge):

@@ -2,22 +2,28 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import NamedTuple
 
 from carl_kiosk.english import units
-from carl_kiosk.english.grammar import Unsure
+from carl_kiosk.english.figures import Figure
+from carl_kiosk.english.grammar import require
 from carl_kiosk.english.numbers import in_figures
+from carl_kiosk.english.prose import capitalised
 from carl_kiosk.english.units import Unit
 
 _MOST_BITS = 400
 _KITCHEN = ("cup", "tablespoon", "teaspoon", "stick")
 
 
+class Staple(NamedTuple):
+    name: str
+    grams_a_cup: int
+
+
 @dataclass(frozen=True, slots=True)
-class Amount:
-    value: Fraction
+class Amount(Figure):
     #: What was said, in figures: "240", "5 feet 11 inches", "15% of $240".
-    text: str
-    unit: Unit | None = None
+    text: str = ""
     #: The last operation, or "" if the amount was simply stated.
     operation: str = ""
     #: Whether it was said in fractions, and should be answered in them.
@@ -27,17 +33,21 @@ class Amount:
     #: What else a speaker may mean by it: the total for a tip, the saving for a discount.
     also: Fraction | None = None
     #: The ingredient that it measures.
-    staple: str | None = None
+    staple: Staple | None = None
 
     def __post_init__(self) -> None:
-        if max(abs(self.value.numerator), self.value.denominator).bit_length() > _MOST_BITS:
-            raise Unsure
+        require(max(abs(self.value.numerator), self.value.denominator).bit_length() <= _MOST_BITS)
+
+    @property
+    def is_part(self) -> bool:
+        return self.fractional and self.value < 1
 
 
-def stated(value: Fraction, unit: Unit | None = None, fractional: bool = False) -> Amount:
+def stated(number: Fraction | int, unit: Unit | None = None, fractional: bool = False) -> Amount:
+    value = Fraction(number)
     fractional = _suits_a_fraction(value, unit, fractional)
     figures = _mixed(value) if fractional else in_figures(value)
-    return Amount(value, _with_unit(figures, value, unit), unit, fractional=fractional)
+    return Amount(value, unit, _with_unit(figures, value, unit), fractional=fractional)
 
 
 def written(
@@ -59,7 +69,7 @@ def written(
 
 
 def sentence(subject: str, result: str) -> str:
-    return f"{subject[0].upper()}{subject[1:]} is {result}."
+    return f"{capitalised(subject)} is {result}."
 
 
 def _is_short(value: Fraction, significant: int) -> bool:

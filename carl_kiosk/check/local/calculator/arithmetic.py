@@ -6,11 +6,12 @@ from fractions import Fraction
 
 from carl_kiosk.check.local.calculator.amounts import Amount, stated
 from carl_kiosk.english import units
-from carl_kiosk.english.grammar import Unsure
+from carl_kiosk.english.grammar import require
 from carl_kiosk.english.units import Unit
 
 _LARGEST_EXPONENT = 400
 _LARGEST_FACTORIAL = 60
+_FEW = 10
 _ADDITIVE = {"plus", "minus"}
 
 
@@ -26,8 +27,8 @@ def _worked(value: Fraction, wording: str, unit: Unit | None, *operands: Amount)
     texts = [f"({o.text})" if nested(place, o) else o.text for place, o in enumerate(operands)]
     return Amount(
         value,
-        wording.format(*texts),
         unit,
+        wording.format(*texts),
         operation,
         fractional=any(o.fractional for o in operands) and operands[-1].value < 10,
         ambiguous=any(o.ambiguous or nested(place, o) for place, o in enumerate(operands)),
@@ -35,9 +36,12 @@ def _worked(value: Fraction, wording: str, unit: Unit | None, *operands: Amount)
     )
 
 
+def ambiguous(amount: Amount) -> Amount:
+    return replace(amount, ambiguous=True)
+
+
 def _bare(amount: Amount) -> Fraction:
-    if amount.unit:
-        raise Unsure
+    require(not amount.unit)
     return amount.value
 
 
@@ -45,26 +49,33 @@ def _share(amount: Amount) -> Fraction:
     """A percentage or a proper fraction, as a part of one."""
     if amount.unit == units.PERCENT:
         return amount.value / 100
-    if not amount.fractional:
-        raise Unsure
+    require(amount.fractional)
     return _bare(amount)
 
 
 def _alike(left: Amount, right: Amount) -> tuple[Fraction, Unit | None]:
     """The right value in the unit that both can share, and that unit."""
-    if (left.unit == units.PERCENT) != (right.unit == units.PERCENT):
-        raise Unsure
+    require((left.unit == units.PERCENT) == (right.unit == units.PERCENT))
     if left.unit and right.unit:
-        return right.unit.convert(right.value, left.unit), left.unit
+        return right.to(left.unit), left.unit
     return right.value, left.unit or right.unit
 
 
 def add(left: Amount, right: Amount, sign: int = 1) -> Amount:
-    if right.unit == units.PERCENT != left.unit:
-        change, unit = left.value * _share(right), left.unit
-    else:
-        change, unit = _alike(left, right)
     wording = "{} plus {}" if sign > 0 else "{} minus {}"
+    if right.unit == units.PERCENT != left.unit:
+        return _worked(left.value * (1 + sign * _share(right)), wording, left.unit, left, right)
+    if right.is_part and not right.unit and (left.unit or left.value >= _FEW):
+        # "£60 less a quarter" is £45. "Two cups plus a half" and "60 less a third" go either way.
+        require(left.unit in units.MONEY or (left.unit and left.value >= _FEW))
+        value = left.value * (1 + sign * right.value)
+        return ambiguous(_worked(value, f"{wording} of it", left.unit, left, right))
+    change, unit = _alike(left, right)
+    if unit and left.unit != right.unit:
+        # "7.30 plus 20 minutes" is a time of day, and the 3 of "5 feet plus 3" may be inches.
+        is_vague = unit.kind == units.HOUR.kind or unit in (units.FOOT, units.STONE, units.METRE)
+        is_vague |= left.ambiguous or right.ambiguous
+        require(unit.kind != units.CELSIUS.kind if left.unit and right.unit else not is_vague)
     return _worked(left.value + sign * change, wording, unit, left, right)
 
 
@@ -74,26 +85,23 @@ def subtract(left: Amount, right: Amount) -> Amount:
 
 def _refuse_frequency(amount: Amount) -> None:
     """Raises Unsure for "three times a week", which is a frequency and no multiplication."""
-    if amount.unit and amount.value == 1 and amount.unit.kind == units.HOUR.kind:
-        raise Unsure
+    require(not (amount.value == 1 and amount.kind == units.HOUR.kind))
 
 
 def multiply(left: Amount, right: Amount) -> Amount:
     _refuse_frequency(right)
-    if units.PERCENT in (left.unit, right.unit) or (left.unit and right.unit):
-        raise Unsure
+    require(units.PERCENT not in (left.unit, right.unit) and not (left.unit and right.unit))
     return _worked(left.value * right.value, "{} times {}", left.unit or right.unit, left, right)
 
 
 def divide(left: Amount, right: Amount) -> Amount:
-    if not _bare(right):
-        raise Unsure
+    require(_bare(right))
     return _worked(left.value / right.value, "{} divided by {}", left.unit, left, right)
 
 
-def scale(word: str, factor: Fraction, amount: Amount) -> Amount:
+def scale(amount: Amount, word: str, factor: str) -> Amount:
     _refuse_frequency(amount)
-    return _worked(amount.value * factor, word + " {}", amount.unit, amount)
+    return _worked(amount.value * Fraction(factor), word + " {}", amount.unit, amount)
 
 
 def share_of(share: Amount, whole: Amount) -> Amount:
@@ -117,41 +125,35 @@ def tip(share: Amount, bill: Amount) -> Amount:
 
 def percentage(part: Amount, whole: Amount) -> Amount:
     total, _ = _alike(part, whole)
-    if not total:
-        raise Unsure
+    require(total)
     return _worked(100 * part.value / total, "{} out of {}", units.PERCENT, part, whole)
 
 
 def change(before: Amount, after: Amount) -> Amount:
     value, _ = _alike(before, after)
-    if before.value <= 0:
-        raise Unsure
+    require(before.value > 0)
     wording = f"the {'rise' if value >= before.value else 'fall'} from {{}} to {{}}"
     return _worked(100 * abs(value / before.value - 1), wording, units.PERCENT, before, after)
 
 
 def power(base: Amount, exponent: int) -> Amount:
-    if abs(exponent) > _LARGEST_EXPONENT or (not base.value and exponent <= 0):
-        raise Unsure
+    require(abs(exponent) <= _LARGEST_EXPONENT and (base.value or exponent > 0))
     wording = {2: "{} squared", 3: "{} cubed"}.get(exponent, f"{{}} to the power of {exponent}")
     result = _worked(_bare(base) ** exponent, wording, None, base)
-    return replace(result, ambiguous=True) if base.value < 0 else result
+    return ambiguous(result) if base.value < 0 else result
 
 
 def root(amount: Amount, degree: int) -> Amount:
-    if _bare(amount) < 0:
-        raise Unsure
+    require(_bare(amount) >= 0)
     value = Fraction(float(amount.value) ** (1 / degree))
     if (neat := value.limit_denominator(10**4)) ** degree == amount.value:
         value = neat
-    elif value.denominator < 10**6:
-        # A float this large has no room left to show that the root is inexact.
-        raise Unsure
+    else:  # A very large float has no room left to show that the root is inexact.
+        require(value.denominator >= 10**6)
     wording = f"the {'square' if degree == 2 else 'cube'} root of {{}}"
     return _worked(value, wording, None, amount)
 
 
 def factorial(number: int) -> Amount:
-    if number > _LARGEST_FACTORIAL:
-        raise Unsure
-    return _worked(Fraction(math.factorial(number)), "{} factorial", None, stated(Fraction(number)))
+    require(number <= _LARGEST_FACTORIAL)
+    return _worked(Fraction(math.factorial(number)), "{} factorial", None, stated(number))

@@ -1,55 +1,28 @@
 """What a calculation found, and whether what someone said is near enough to it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
-from typing import Self
 
-from carl_kiosk.english.precision import Hedge, is_right_as_spoken
+from carl_kiosk.english.figures import Figure
+from carl_kiosk.english.precision import Closeness, Hedge, closeness
 
-#: How far out "about" may be.
-_HEDGED_SHARE = Fraction(10, 100)
-#: How far rounding may move a number, without and with "about". A kilo is two pounds, but a
-#: mile is not two kilometres.
-_ROUNDED_SHARE = Fraction(15, 100)
-_ROUNDED_AND_HEDGED_SHARE = Fraction(20, 100)
-#: How far a share of a bill may be rounded up.
-_RAISED_SHARE = Fraction(5, 100)
 #: From here up, even a whole number is rounded without saying so.
 _LARGE = 10_000
 
-
-@dataclass(frozen=True, slots=True)
-class Leeway:
-    """How closely a figure is held to the truth."""
-
-    hedge: Hedge = Hedge.NONE
-    #: Whether it is to be confirmed, and not merely let pass.
-    is_strict: bool = False
-
-    @property
-    def hedged(self) -> bool:
-        return self.hedge is not Hedge.NONE
-
-    def rough(self) -> Self:
-        """As if "about" had been said, unless the figure is to be confirmed."""
-        return self if self.is_strict else replace(self, hedge=Hedge.ABOUT)
-
-    def unhedged(self) -> Self:
-        """Ignoring any "about". This is for years, where a few per cent is decades."""
-        return replace(self, hedge=Hedge.NONE)
-
-
 #: Takes what was said. Gives None if that is no answer to the question.
-Judge = Callable[[object, Leeway], bool | None]
+Judge = Callable[[object, Hedge], Closeness | None]
 
 
 @dataclass(frozen=True, slots=True)
 class Finding:
     sentence: str
-    judge: Judge
+    judge: Judge = lambda _said, _hedge: None
     #: Whether it comes from the calendar, where "nineteen fifty" can only be a year.
     dated: bool = False
+    #: For a temperature: its figure, and what would be found if that were a difference.
+    degrees: Fraction | None = None
+    change: "Finding | None" = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,32 +31,30 @@ class Claim:
     said: object
 
 
-def one_of(*truths: object) -> Judge:
+def near(
+    said: Fraction, truth: Fraction | int, hedge: Hedge, slack: Fraction | int = 0
+) -> Closeness:
+    """A calculation is exact, so only rounding, a hedge or the `slack` excuses an error."""
+    is_count = truth.denominator == 1 and -_LARGE < truth < _LARGE
+    return closeness(said, truth, hedge, is_count=is_count, slack=slack, wrong_beyond=1)
+
+
+def spared(found: Closeness | None, doubt: object) -> Closeness | None:
+    """Nothing is wrong while there is doubt about what was meant."""
+    return None if doubt and found is Closeness.WRONG else found
+
+
+def exactly(truth: object) -> Judge:
     """For answers that are simply right or wrong, such as a weekday."""
-    return lambda said, _leeway: said in truths if type(said) is type(truths[0]) else None
+    return lambda said, _hedge: Closeness.of(said == truth) if type(said) is type(truth) else None
 
 
-def is_fair(said: Fraction, truth: Fraction, leeway: Leeway, slack: Fraction = Fraction(0)) -> bool:
-    """Whether a reasonable listener would let `said` pass for `truth`."""
-    is_count = truth.denominator == 1 and abs(truth) < _LARGE
-    if leeway.is_strict:
-        return is_right_as_spoken(said, truth, leeway.hedge, is_count=is_count)
-    error, hedged = abs(said - truth), leeway.hedged
-    if error <= max(slack, abs(truth) * _HEDGED_SHARE * hedged):
-        return True
-    if is_count and not hedged:
-        return False
-    step = _step(said)
-    # People round to the nearest ten, but may cut off decimals and the tails of millions.
-    cut = not 1 < step < 1000 and error < step
-    rounded = error <= step / 2 or (cut and (said < truth or error <= abs(truth) * _RAISED_SHARE))
-    share = _ROUNDED_AND_HEDGED_SHARE if hedged else _ROUNDED_SHARE
-    return rounded and error <= abs(truth) * share
+def count_of(truth: Fraction | int, unit: str = "", slack: Fraction | int = 0) -> Judge:
+    """For a number, which may be given with the unit of this name."""
 
+    def judge(said: object, hedge: Hedge) -> Closeness | None:
+        if not isinstance(said, Figure) or (said.unit and said.unit.singular != unit):
+            return None
+        return near(said.value, truth, hedge, slack)
 
-def _step(number: Fraction) -> Fraction:
-    """How finely a number was given: 100 for 1,200, 0.1 for 1.6, a half for 1.5."""
-    if 1 < number.denominator <= 4:
-        return Fraction(1, number.denominator)
-    steps = (Fraction(10) ** power for power in range(15, -10, -1))
-    return next((step for step in steps if number % step == 0), Fraction(1, number.denominator))
+    return judge

@@ -1,106 +1,71 @@
-"""The grammar of what numbers are like: prime, average, greater, and how many zeros long."""
+"""What numbers are like: prime, average, greater, and how many zeros long."""
 
 import math
 from fractions import Fraction
-from functools import partial
 
-from carl_kiosk.check.local.calculator import arithmetic, sums
 from carl_kiosk.check.local.calculator.amounts import Amount, written
-from carl_kiosk.check.local.calculator.findings import Claim, Finding, one_of
-from carl_kiosk.english.grammar import Rules, Unsure, always
+from carl_kiosk.check.local.calculator.arithmetic import subtract
+from carl_kiosk.check.local.calculator.findings import Finding, count_of, exactly, spared
+from carl_kiosk.check.local.calculator.sums import result
+from carl_kiosk.english import units
+from carl_kiosk.english.grammar import require
 from carl_kiosk.english.numbers import in_figures
+from carl_kiosk.english.precision import Closeness
+from carl_kiosk.english.prose import capitalised, listed
 
 _LARGEST_FACTORISED = 10**9
 _MOST_PLACES_OF_PI = 12
 
 
-def _prime(number: int) -> Finding:
-    if not 2 <= number <= _LARGEST_FACTORISED:
-        raise Unsure
+def prime(number: int) -> Finding:
+    require(2 <= number <= _LARGEST_FACTORISED)
     factor = next((n for n in range(2, math.isqrt(number) + 1) if number % n == 0), None)
     if factor is None:
-        return Finding(f"{number:,} is a prime number.", one_of(True))
+        return Finding(f"{number:,} is a prime number.", exactly(True))
     product = f"{factor:,} times {number // factor:,}"
-    return Finding(f"{number:,} is not a prime number: it is {product}.", one_of(False))
+    return Finding(f"{number:,} is not a prime number: it is {product}.", exactly(False))
 
 
-def _average(numbers: list[Amount], last: Amount) -> Finding:
-    mean = sum((number.value for number in numbers), last.value) / (len(numbers) + 1)
-    text = f"the average of {', '.join(number.text for number in numbers)} and {last.text}"
-    return sums.result(Amount(mean, text, operation="average"))
+def listing(last: Amount, before: tuple[Amount, ...] = ()) -> tuple[Amount, ...]:
+    return (*before, last)
 
 
-def _difference(first: Amount, second: Amount) -> Finding:
-    return sums.result(arithmetic.subtract(*sorted((first, second), key=lambda n: -n.value)))
+def average(numbers: tuple[Amount, ...]) -> Finding:
+    mean = Fraction(sum(number.value for number in numbers), len(numbers))
+    text = f"the average of {listed([number.text for number in numbers])}"
+    return result(Amount(mean, None, text, "average"))
 
 
-def _zeros(number: int) -> Finding:
-    zeros = len(str(number)) - 1
-    if number != 10**zeros or zeros < 2:
-        raise Unsure
-    judge = sums.result(Amount(Fraction(zeros), "zeros", operation="count")).judge
+def difference(first: Amount, second: Amount) -> Finding:
+    return result(subtract(*sorted((first, second), key=lambda number: -number.value)))
+
+
+def zeros(number: int) -> Finding:
+    count = len(str(number)) - 1
+    require(number == 10**count and count > 1)
+    judge, text = count_of(count), f"{in_figures(number)} has {count} zeros."
     # A British billion once had twelve.
-    return Finding(
-        f"{in_figures(number)} has {zeros} zeros.",
-        lambda said, leeway: judge(said, leeway) or None,
-    )
+    return Finding(text, lambda said, hedge: spared(judge(said, hedge), doubt=True))
 
 
-def _pi(places: int = 5) -> Finding:
-    if not 1 <= places <= _MOST_PLACES_OF_PI:
-        raise Unsure
-    judge = sums.result(Amount(Fraction(math.pi), "pi", operation="pi")).judge
-    return Finding(f"Pi is about {math.pi:.{places}f}.", judge)
+def pi(places: int) -> Finding:
+    require(1 <= places <= _MOST_PLACES_OF_PI)
+    return Finding(f"Pi is about {math.pi:.{places}f}.", count_of(Fraction(math.pi)))
 
 
-def _compared(sign: int, first: Amount, second: Amount) -> tuple[str, bool]:
-    """The truth, and whether the first is the greater (1) or the lesser (-1)."""
+def which(first: Amount, sign: int, second: Amount) -> Finding:
+    """Which is the greater (1) or the lesser (-1)."""
+    subject, value, aside = first.text, first.value, ""
     if first.unit and second.unit and first.unit != second.unit:
-        value = first.unit.convert(first.value, second.unit)
+        is_change = first.kind == units.CELSIUS.kind and first.value == second.value == 1
+        value = first.unit.convert(value, second.unit, is_change=is_change)
+        subject = f"a change of {subject}" if is_change else subject
         aside = f": it is {written(value, second.unit)}"
-    elif first.fractional and second.fractional and not (first.unit or second.unit):
-        value, aside = first.value, ""
     else:  # "Ten is smaller than twelve" may be about shoes or wire.
-        raise Unsure
-    if value == second.value:
-        raise Unsure
-    more = value > second.value
-    text = f"{first.text} is {'more' if more else 'less'} than {second.text}{aside}."
-    return text, more == (sign > 0)
-
-
-def _which(sign: int, first: Amount, second: Amount) -> Finding:
-    text, holds = _compared(sign, first, second)
-    answers = {first: holds, second: not holds}
-    return Finding(text, lambda said, _: answers.get(said) if isinstance(said, Amount) else None)
-
-
-def _than(first: Amount, sign: int, second: Amount) -> Claim:
-    text, holds = _compared(sign, first, second)
-    return Claim(Finding(text, one_of(holds)), True)
-
-
-RULES: Rules = {
-    "numbers": {"<digits>": lambda one: [one], "<numbers> <digits>": lambda some, n: [*some, n]},
-    "comparative": {
-        "bigger|larger|greater|longer|further|farther|heavier|faster": always(1),
-        "smaller|shorter|lighter|slower": always(-1),
-    },
-    "subject": {
-        "the? average|mean of <numbers> and <digits>": _average,
-        "the difference between <digits> and <digits>": _difference,
-        "the_value_of? pi to <whole> decimal? places|decimals": _pi,
-        "the_value_of? pi": _pi,
-    },
-    "question": {
-        "is <whole> a? prime number?": _prime,
-        "how many zeros|zeroes|noughts are? there? in <whole>": _zeros,
-        "how many zeros|zeroes|noughts does <whole> have": _zeros,
-        "which|what is <comparative> <figure> or <figure>": _which,
-        "which|what is|weighs|holds more <figure> or <figure>": partial(_which, 1),
-    },
-    "claim": {
-        "<whole> is a? prime number?": lambda number: Claim(_prime(number), True),
-        "<figure> is <comparative> than <figure>": _than,
-    },
-}
+        require(first.fractional and second.fractional and not (first.unit or second.unit))
+    require(value != second.value)
+    is_more = value > second.value
+    text = f"{capitalised(subject)} is {'more' if is_more else 'less'} than {second.text}{aside}."
+    holds = is_more == (sign > 0)
+    answers: dict[object, Closeness] = {first: Closeness.of(holds), second: Closeness.of(not holds)}
+    return Finding(text, lambda said, _hedge: answers.get(said))

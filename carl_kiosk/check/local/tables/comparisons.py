@@ -110,10 +110,6 @@ def same_shore(_almanac: Almanac, thing: Thing, relation: str, said: str) -> boo
     return km > 0 or (None if thing.code in _ON_THE_CASPIAN else False)
 
 
-def unjudged(_almanac: Almanac, _thing: Thing, _relation: str, _said: str) -> None:
-    """The comparison for facts that are given as answers, and never confirmed or corrected."""
-
-
 def _same_name(thing: Thing, relation: str, said: str, known: bool) -> bool | None:
     """Whether `said` is the right name. `known` is whether it names anything of that sort."""
     rights = _rights(thing, relation)

@@ -1,16 +1,9 @@
-"""What a relation is, and what looking one up gives."""
+"""What is looked up, and what that gives."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from enum import Enum, auto
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
 from carl_kiosk.knowledge.almanac import Almanac, Row
-
-
-class Near(Enum):
-    """What a comparison gives for a figure that is neither right as spoken nor plainly wrong."""
-
-    MISS = auto()
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,11 +22,24 @@ Settle = Callable[[Almanac, str, str | None], Finding | None]
 
 
 @dataclass(frozen=True, slots=True)
-class Relation:
+class Query:
     settle: Settle
-    #: Phrasings, as `wording.matches` reads them: of questions about {s},
-    asks: Sequence[str] = ()
-    #: and of claims that give {s} the value {v}.
-    claims: Sequence[str] = ()
+    subject: str
+    value: str | None = None
     #: Whether to deny a true claim is plainly wrong, as "Norway is not in Europe" is not.
-    undeniable: bool = False
+    is_undeniable: bool = False
+
+    def find(self, almanac: Almanac) -> Finding | None:
+        return self.settle(almanac, self.subject, self.value)
+
+
+def said(query: Query, value: str) -> Query:
+    return replace(query, value=value)
+
+
+def undeniable(settle: Settle, subject: str, value: str) -> Query:
+    return Query(settle, subject, value, is_undeniable=True)
+
+
+def either(first: Settle, second: Settle) -> Settle:
+    return lambda *asked: first(*asked) or second(*asked)

@@ -4,20 +4,40 @@ A phrasing must match the whole sentence and every name in it must be known. Any
 or in the past tense therefore matches nothing, and is left to others.
 """
 
-from collections.abc import Iterator
-from dataclasses import replace
-from itertools import product
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 
-from carl_kiosk.check.local.tables import paraphrases, wording
-from carl_kiosk.check.local.tables.finding import Finding
-from carl_kiosk.check.local.tables.relations import RELATIONS
+from carl_kiosk.check.local.tables import (
+    attributes,
+    contests,
+    finding,
+    names,
+    places,
+    rankings,
+    words,
+)
+from carl_kiosk.check.local.tables.finding import Finding, Query
+from carl_kiosk.check.local.tables.surroundings import InDoubt, Surroundings
 from carl_kiosk.core.facts import Fact, Outcome, Verdict
+from carl_kiosk.english import units
+from carl_kiosk.english.cleaning import as_statements, essential_words
+from carl_kiosk.english.grammar import Parser
+from carl_kiosk.english.phrasings import Grammar, read_grammar
 from carl_kiosk.english.prose import capitalised
 from carl_kiosk.knowledge.almanac import Almanac
 
-_MAX_HEARD_CHARS = 200
 _MAX_BANNER_CHARS = 200
+_NEGATION = re.compile(r"\b(?:not|never|nor|neither)\b")
+
+
+@cache
+def grammar() -> Grammar:
+    modules = (attributes, contests, finding, names, places, rankings, words)
+    known = {name: value for module in modules for name, value in vars(module).items()}
+    return read_grammar({"units": vars(units), "tables/relations": known | attributes.read()})
 
 
 class Lookup:
@@ -28,66 +48,90 @@ class Lookup:
 
     def settle(self, fact: Fact) -> Verdict | None:
         """Answer the question or judge its answer. None if the almanac leaves any doubt."""
-        question, answer = "" if fact.is_claim else fact.question, fact.answer
-        if max(len(question), len(answer or "")) > _MAX_HEARD_CHARS:
-            return None
-        asked = wording.plain(question)
-        if answer is None:
-            findings = ((Outcome.ANSWER, finding) for finding in self._answers(asked))
+        talk = "\n".join(fact.talk)
+        search = _Search(self._almanac, Surroundings(self._almanac, talk))
+        asked = "" if fact.is_claim else _plain(fact.question)
+        if fact.answer is None:
+            findings = search.answers(asked)
         else:
-            judgements = self._judgements(asked, wording.plain(answer))
-            findings = ((_outcome(finding, holds), finding) for holds, finding in judgements)
-        for outcome, finding in findings:
-            if len(finding.sentence) <= _MAX_BANNER_CHARS:
-                text, row = capitalised(finding.sentence), finding.row
-                return Verdict(outcome, text, (row.source,), passage=row.text)
-        return None
+            findings = search.judgements(asked, _plain(fact.answer))
+        try:
+            found = next((f for f in findings if len(f.sentence) <= _MAX_BANNER_CHARS), None)
+        except InDoubt:
+            # A reader of prose would only take the better-known namesake.
+            return Verdict(Outcome.UNVERIFIABLE)
+        if found is None:
+            return None
+        outcome = Outcome.ANSWER if fact.answer is None else _outcome(found)
+        text = capitalised(found.sentence)
+        return Verdict(outcome, text, (found.row.source,), passage=found.row.text)
 
-    def _answers(self, question: str) -> Iterator[Finding]:
+
+@dataclass(frozen=True, slots=True)
+class _Search:
+    almanac: Almanac
+    surroundings: Surroundings
+
+    def answers(self, question: str) -> Iterator[Finding]:
         yield from self._asked(question, None)
-        for statement in wording.as_statements(question):
-            yield from self._claimed(statement)
-        offered = self._supposed(wording.alternatives(question))
-        yield from sorted(offered, key=lambda finding: not finding.holds)
+        yield from self._supposed([question])
+        first, _, second = question.partition(" or ")
+        offered = self._supposed([first, *_ending_in(first, second)] if second else [])
+        yield from sorted(offered, key=lambda found: not found.holds)
 
-    def _judgements(self, question: str, answer: str) -> Iterator[tuple[bool, Finding]]:
-        if (agrees := wording.yes_or_no(answer)) is not None:
-            for statement in wording.as_statements(question):
-                yield from ((found.holds == agrees, found) for found in self._claimed(statement))
-        elif answer:
-            yield from ((found.holds, found) for found in self._claimed(answer))
-            replies = self._asked(question, wording.short_reply(answer))
-            yield from ((found.holds, found) for found in replies)
-            chosen = self._supposed(wording.chosen(question, wording.short_reply(answer)))
-            yield from ((found.holds, found) for found in chosen)
-
-    def _supposed(self, questions: list[str]) -> Iterator[Finding]:
-        for question in questions:
-            for statement in wording.as_statements(question):
-                yield from self._claimed(statement)
+    def judgements(self, question: str, answer: str) -> Iterator[Finding]:
+        reply = self._parser(answer).whole("reply")
+        if isinstance(reply, bool):
+            supposed = self._supposed([question])
+            yield from (replace(found, holds=found.holds == reply) for found in supposed)
+        elif reply:
+            yield from self._claimed(answer)
+            yield from self._asked(question, reply)
+            yield from self._supposed(_chosen(question, reply))
 
     def _asked(self, question: str, reply: str | None) -> Iterator[Finding]:
-        if wording.is_negated(f"{question} {reply}"):
-            return
-        for text, relation in product(paraphrases.readings(self._almanac, question), RELATIONS):
-            for match in wording.matches(relation.asks, text):
-                if finding := relation.settle(self._almanac, match["subject"], reply):
-                    yield finding
+        if not _NEGATION.search(f"{question} {reply}"):
+            queries = (replace(q, value=reply) for q in self._parser(question).every("question"))
+            yield from filter(None, map(self.surroundings.find, queries))
+
+    def _supposed(self, questions: Iterable[str]) -> Iterator[Finding]:
+        """What each yes-or-no question would claim."""
+        for question in questions:
+            for statement in as_statements(tuple(question.split())):
+                yield from self._claimed(" ".join(statement))
 
     def _claimed(self, statement: str) -> Iterator[Finding]:
-        affirmed = wording.affirmed(statement)
-        if wording.is_negated(affirmed):
-            return
-        for text, relation in product(paraphrases.readings(self._almanac, affirmed), RELATIONS):
-            for match in wording.matches(relation.claims, text):
-                finding = relation.settle(self._almanac, match["subject"], match["value"])
-                if finding and affirmed == statement:
-                    yield finding
-                elif finding and (relation.undeniable or not finding.holds):
-                    yield replace(finding, holds=not finding.holds)
+        affirmed = re.sub(r"(?<= )(is|'s|are) not ", r"\1 ", statement, count=1)
+        query: Query
+        for query in () if _NEGATION.search(affirmed) else self._parser(affirmed).every("claim"):
+            found = self.surroundings.find(query)
+            if found and affirmed == statement:
+                yield found
+            elif found and (query.is_undeniable or not found.holds):
+                yield replace(found, holds=not found.holds)
+
+    def _parser(self, text: str) -> Parser:
+        return Parser(grammar(), text.split(), almanac=self.almanac, custom=units.UK)
 
 
-def _outcome(finding: Finding, holds: bool) -> Outcome:
-    if finding.is_near:
+def _plain(text: str) -> str:
+    """Without brackets and dashes, since a name is known whatever signs are in it."""
+    return " ".join(word for word in essential_words(text) if word not in "()-–'")
+
+
+def _chosen(question: str, reply: str) -> list[str]:
+    """The yes-or-no questions that a reply to "Is a whale a fish or a mammal?" says yes to."""
+    first, _, second = question.partition(" or ")
+    if second and first.endswith(f" {reply}"):
+        return [first]
+    return _ending_in(first, second) if f" {second}".endswith(f" {reply}") else []
+
+
+def _ending_in(question: str, ending: str) -> list[str]:
+    return [" ".join([*question.split()[:-count], ending]) for count in (1, 2, 3)]
+
+
+def _outcome(found: Finding) -> Outcome:
+    if found.is_near:
         return Outcome.UNVERIFIABLE
-    return Outcome.CORRECT if holds else Outcome.CORRECTION
+    return Outcome.CORRECT if found.holds else Outcome.CORRECTION

@@ -5,20 +5,27 @@ from collections import defaultdict
 from dataclasses import dataclass, replace
 from itertools import product
 
-from carl_kiosk.check.local.tables.amounts import in_words, show_people
+from carl_kiosk.check.local.tables.amounts import show_people
 from carl_kiosk.check.local.tables.finding import Finding
-from carl_kiosk.check.local.tables.names import find, is_given_name, may_be_private, sounds_like
+from carl_kiosk.check.local.tables.names import (
+    CONFUSABLE,
+    find,
+    is_given_name,
+    may_be_private,
+    sounds_like,
+)
+from carl_kiosk.english.numbers import in_words
 from carl_kiosk.english.prose import listed
 from carl_kiosk.knowledge.almanac import Almanac, Kind, Thing, bare, spelling
 
 _REGIONS = (Kind.STATE, Kind.COUNTRY, Kind.CONTINENT)
-_PLACES = (*_REGIONS, Kind.CITY, Kind.LANDMARK, Kind.EXPANSE)
+PLACES = (*_REGIONS, Kind.CITY, Kind.LANDMARK, Kind.EXPANSE)
 #: A name means one place if that place is this many times as famous as any namesake.
 _DOMINANCE = 6
 #: Only the notable get into a dictionary, so a place that is in one outranks its size.
 _NOTABLE = 10
 #: The fame that a place needs before a remark about its name is taken to be about it.
-_WELL_KNOWN = 200_000
+WELL_KNOWN = 200_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,11 +38,8 @@ class Whereabouts:
     fits_people: bool = False
 
     def __call__(self, almanac: Almanac, subject: str, said: str | None) -> Finding | None:
-        places = (
-            almanac.named(subject, *_PLACES)
-            if self.fits_people
-            else find(almanac, subject, _PLACES)
-        )
+        places = almanac.named(subject, *PLACES)
+        places = places if self.fits_people else find(almanac, subject, PLACES)
         if not places or (self.fits_people and _may_be_no_place(almanac, subject, places)):
             return None
         if said is None:
@@ -52,7 +56,7 @@ class Whereabouts:
         # Whoever names the wrong country is told the right one, and likewise a state.
         levels = _REGIONS[_REGIONS.index(regions[0].kind) :]
         truth = Whereabouts(levels)._where(almanac, places)
-        return truth and Finding(truth.sentence, truth.row, holds=False)
+        return truth and replace(truth, holds=False)
 
     def _where(self, almanac: Almanac, places: list[Thing]) -> Finding | None:
         for place in _dominant(places):
@@ -62,17 +66,19 @@ class Whereabouts:
         return None
 
 
+whereabouts, whereabouts_of_anyone = Whereabouts(), Whereabouts(fits_people=True)
+
+
 def city_population(almanac: Almanac, subject: str, said: str | None) -> Finding | None:
     """Answers, and never corrects: a city's population depends on where its limits are drawn."""
-    places = _dominant(find(almanac, subject, _PLACES))
+    places = _dominant(find(almanac, subject, PLACES))
     if said or not places or any(place.kind in _REGIONS for place in places):
         return None
     for city in places:
-        if city.kind == Kind.CITY and city.fame >= _WELL_KNOWN:
+        if city.kind == Kind.CITY and city.fame >= WELL_KNOWN:
             (people,) = show_people(city, "population")
-            return Finding(
-                f"The city of {city.name} has about {people} people.", city.row("population")
-            )
+            name = city.name if ", " in city.name else f"The city of {city.name}"
+            return Finding(f"{name} has about {people} people.", city.row("population"))
     return None
 
 
@@ -92,7 +98,7 @@ def borders(almanac: Almanac, subject: str, said: str | None) -> Finding | None:
         return Finding(f"{country.name} borders {other.name}.", row)
     if other.code in country.all("near") or country.code in other.all("near"):
         return None
-    if any(sounds_like(said, name, 80) for name in neighbours):
+    if any(sounds_like(said, name, CONFUSABLE) for name in neighbours):
         return None
     return Finding(f"{country.name} has no land border with {other.name}.", row, holds=False)
 
@@ -126,7 +132,7 @@ def _may_be_no_place(almanac: Almanac, heard: str, places: list[Thing]) -> bool:
         return is_given_name(almanac, heard) or (heard.startswith("the ") and not article_fits)
     if not article_fits:  # "Amazon" is a company.
         return True
-    return may_be_private(almanac, heard) or max(map(_fame, _by_country(places))) < _WELL_KNOWN
+    return may_be_private(almanac, heard) or max(map(_fame, _by_country(places))) < WELL_KNOWN
 
 
 def _by_country(places: list[Thing]) -> list[list[Thing]]:
@@ -175,7 +181,7 @@ def _address(almanac: Almanac, place: Thing, level: Kind) -> str | None:
     if len(codes) != 1 or (rivals and place.kind != Kind.STATE):
         return None
     region = almanac.coded(codes[0])
-    if bare(region.name) == bare(place.name):
+    if bare(region.name) == bare(place.name.rpartition(", ")[2]):
         return None
     if level == Kind.STATE:
         return f"{region.name}, in {almanac.coded(region.all('country')[0]).name}"
@@ -226,6 +232,6 @@ def _is_outside(almanac: Almanac, place: Thing, region: Thing, said: str) -> boo
         return continents.isdisjoint(region.all("continent"))
     if region.kind == Kind.STATE and region.one("country") in [c.code for c in countries]:
         # "Washington" and "New York" may mean the city, and anything near it.
-        is_city = any(city.fame >= _WELL_KNOWN for city in almanac.named(said, Kind.CITY))
+        is_city = any(city.fame >= WELL_KNOWN for city in almanac.named(said, Kind.CITY))
         return bool(place.all("state")) and not is_city and said != "new york"
     return True

@@ -1,24 +1,15 @@
 """What words mean, and what kind of animal or instrument they name."""
 
 import re
+from functools import cache
 
 from carl_kiosk.check.local.tables.finding import Finding
 from carl_kiosk.check.local.tables.names import sounds_like
+from carl_kiosk.english.grammar import Parser
+from carl_kiosk.english.phrasings import Grammar, read_grammar
 from carl_kiosk.english.prose import with_article
 from carl_kiosk.knowledge.almanac import Almanac, Kind, Thing
 
-_A_KIND_OF = r"(?:an? )?(?:(?:kind|type|sort|species)s? of )?"
-_CLASS = re.compile(
-    rf"{_A_KIND_OF}(mammal|bird|fish|reptile|amphibian|insect|arachnid|crustacean|mollus[ck])(?:e?s)?"
-)
-_MAMMAL_GROUP = re.compile(rf"{_A_KIND_OF}(marsupial|rodent|primate)s?")
-#: WordNet's name for each family of instruments, and the ways to say it.
-_FAMILIES = {
-    "woodwind": "woodwinds?(?: instruments?)?",
-    "brass": "brass instruments?",
-    "percussion instrument": "percussion(?: instruments?)?",
-    "stringed instrument": "string(?:ed)? instruments?",
-}
 #: By descent birds are reptiles, and some reptiles were nearly birds.
 _AKIN = {"bird", "reptile"}
 _PLURAL_ENDINGS = (("s", ""), ("es", ""), ("ies", "y"))
@@ -28,33 +19,27 @@ def animal_class(almanac: Almanac, subject: str, said: str | None) -> Finding | 
     animal = _noun(almanac, subject, "class")
     if animal is None:
         return None
-    actual = animal.all("class")[0]
-    truth = f"{with_article(animal.name)} is {with_article(actual.replace('mollusk', 'mollusc'))}"
-    if said is None:
-        return Finding(f"{truth}.", animal.row("class"))
-    if (group := _MAMMAL_GROUP.fullmatch(said)) and actual == "mammal":
-        return _mammal_group(animal, subject, group[1])
-    if not (claimed := _CLASS.fullmatch(said)):
+    actual, row = animal.all("class")[0].replace("mollusk", "mollusc"), animal.row("class")
+    truth = f"{with_article(animal.name)} is {with_article(actual)}"
+    if said and actual == "mammal" and (group := _kind(said, "mammals")):
+        return _mammal_group(animal, subject, group)
+    claimed = _kind(said, "class") if said else actual
+    if claimed == actual:
+        return Finding(f"{truth}.", row)
+    if not claimed or _is_one_creature(animal, subject) or {claimed, actual} == _AKIN:
         return None
-    if claimed[1].replace("mollusc", "mollusk") == actual:
-        return Finding(f"{truth}.", animal.row("class"))
-    if _is_one_creature(animal, subject) or {claimed[1], actual} == _AKIN:
-        return None
-    return Finding(f"{truth}, not {with_article(claimed[1])}.", animal.row("class"), holds=False)
+    return Finding(f"{truth}, not {with_article(claimed)}.", row, holds=False)
 
 
 def instrument_family(almanac: Almanac, subject: str, said: str | None) -> Finding | None:
     word = _noun(almanac, subject, "group")
-    if word is None or len(word.all("group")) > 1 or word.all("group")[0] not in _FAMILIES:
+    if word is None or len(word.all("group")) > 1:
         return None
-    actual = word.all("group")[0]
-    claimed = [
-        name for name, form in _FAMILIES.items() if re.fullmatch(_A_KIND_OF + form, said or "")
-    ]
-    if said and not claimed:
-        return None
-    sentence = f"The {word.name} is a {actual.removesuffix(' instrument')} instrument."
-    return Finding(sentence, word.row("group"), not said or actual in claimed)
+    family = word.all("group")[0].removesuffix(" instrument")
+    actual = _kind(f"{family} instrument", "instruments")
+    claimed = _kind(said, "instruments") if said else actual
+    sentence = f"The {word.name} is a {family} instrument."
+    return Finding(sentence, word.row("group"), claimed == actual) if actual and claimed else None
 
 
 def meaning(almanac: Almanac, subject: str, said: str | None) -> Finding | None:
@@ -74,16 +59,24 @@ def abbreviation(almanac: Almanac, subject: str, said: str | None) -> Finding | 
     return None
 
 
+def _kind(said: str, phrase: str) -> str | None:
+    parser = Parser(_kinds(), words := said.split())
+    return parser.starting(phrase, max(parser.starting("a_kind_of", 0))).get(len(words))
+
+
+@cache
+def _kinds() -> Grammar:
+    return read_grammar({"tables/kinds": {}})
+
+
 def _mammal_group(animal: Thing, subject: str, claimed: str) -> Finding | None:
-    name, groups = with_article(animal.name), animal.all("group")
+    name, groups, row = with_article(animal.name), animal.all("group"), animal.row("class", "group")
     if claimed in groups:
-        return Finding(f"{name} is a {claimed}.", animal.row("class", "group"))
+        return Finding(f"{name} is a {claimed}.", row)
     if _is_one_creature(animal, subject) or animal.name == claimed:
         return None
     actual = f"{groups[0]}," if len(groups) == 1 else "mammal, but"
-    return Finding(
-        f"{name} is a {actual} not a {claimed}.", animal.row("class", "group"), holds=False
-    )
+    return Finding(f"{name} is a {actual} not a {claimed}.", row, holds=False)
 
 
 def _is_one_creature(animal: Thing, subject: str) -> bool:

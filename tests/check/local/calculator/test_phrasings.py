@@ -96,6 +96,26 @@ When is Easter this year? | Western Easter falls on 20 April 2025.
 how many days in February | February has 28 days, or 29 in a leap year.
 what's 1994 in Roman numerals | 1994 in Roman numerals is MCMXCIV.
 What is MCMLXXXIV in numbers? | The Roman numeral MCMLXXXIV is 1984.
+What's 1 Gb in MB? | 1 gigabit is 125 megabytes.
+What's 500Mb in megabytes? | 500 megabits is 62.5 megabytes.
+what's 2 gb in mb | 2 gigabytes is 2,000 megabytes.
+What's 20% of 30k? | 20% of 30,000 is 6,000.
+What's half of £3m? | Half of £3 million is £1.5 million.
+What's 5k in miles? | 5 km is about 3.11 miles.
+What's 1.8m in feet? | 1.8 metres is about 5.91 feet (5 feet 11 inches).
+What's £60 less a quarter? | £60 minus 1/4 of it is £45.
+What's 200 grams plus a half? | 200 g plus 1/2 of it is 300 g.
+What's $90 reduced by a third? | $90 minus 1/3 of it is $60.
+What's three plus a half? | 3 plus 1/2 is 3 1/2.
+How many degrees Fahrenheit per degree Celsius? | A change of 1°C is 1.8°F.
+What's a rise of 2 degrees Celsius in Fahrenheit? | A change of 2°C is 3.6°F.
+What's ten degrees warmer in Fahrenheit? | A change of 10°C is 18°F.
+What's one degree Celsius in Fahrenheit? | 1°C is 33.8°F, and a change of 1°C is 1.8°F.
+What's ninety minutes before half seven? | 1 hour 30 minutes before 7:30 is 6:00.
+What's 7.30 plus 45 minutes? | 45 minutes after 7:30 is 8:15.
+What's 6 pm minus an hour and a half? | 1 hour 30 minutes before 6:00 pm is 4:30 pm.
+How long is it from 8:00 to 21:00? | From 8:00 am to 9:00 pm is 13 hours.
+What is 10-3? | 10 minus 3 is 7.
 Is a mile two kilometres? | 1 mile is about 1.61 km.
 """
 
@@ -124,6 +144,7 @@ A pint's half a litre
 there are 31 million seconds in a year
 180 Celsius is 350 Fahrenheit
 Gas mark 6 is 180
+30 Celsius is 54 Fahrenheit
 A mile is 1.55 kilometres
 """
 
@@ -138,6 +159,10 @@ A cup is 250 ml
 a ton is 1000 kilos
 a gigabyte is 1024 megabytes
 six foot is 180 cm
+£80 minus a quarter is £60
+One degree Celsius is 1.8 degrees Fahrenheit
+One kelvin is one degree Celsius
+A Gb is 1000 MB
 five miles is roughly eight kilometres
 """
 
@@ -150,6 +175,13 @@ what's 20 pounds in dollars
 what's half seven
 what's ten to five
 what's 9/11
+what's 20% of 3m
+what's 5k plus 3 km
+what's 60 less a quarter
+what's two cups plus a half
+what's 5 feet plus 3
+what's 30 C minus 20 C in Fahrenheit
+what's 20 C plus 10 F
 ten is smaller than eight
 How long is a foot?
 it was 3-1
@@ -234,6 +266,22 @@ def test_what_is_not_surely_a_calculation_is_not_answered(text):
 def test_a_reply_is_judged_under_its_question(question, reply, outcome):
     verdict = CALCULATOR.settle(asked(question, reply))
     assert (verdict and verdict.outcome) == outcome
+
+
+@pytest.mark.parametrize(
+    ("before", "banner"),
+    [
+        ("Turn it down by twenty degrees Celsius.", "A change of 20°C is 36°F."),
+        ("It's twenty degrees colder there.", "A change of 20°C is 36°F."),
+        ("It went up to twenty degrees.", "20°C is 68°F."),
+        ("It rose by five degrees to twenty.", "20°C is 68°F."),
+        ("It's twenty degrees outside.", "20°C is 68°F."),
+        ("Lower the oven twenty degrees.", ""),
+    ],
+)
+def test_the_turn_before_tells_a_difference_from_a_temperature(before, banner):
+    verdict = CALCULATOR.settle(asked("What is 20 degrees Celsius in Fahrenheit?", after=before))
+    assert verdict.text == banner
 
 
 def test_without_a_clock_only_fixed_dates_are_settled():

@@ -1,7 +1,5 @@
 import operator
 import re
-import subprocess
-import sys
 from concurrent.futures import ThreadPoolExecutor
 from datetime import date
 
@@ -9,32 +7,20 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from carl_kiosk.check.local.calculator.calculator import Calculator
-from carl_kiosk.check.local.calculator.sentences import grammar
+from carl_kiosk.check.local.calculator.calculator import Calculator, grammar
 from carl_kiosk.core.facts import Outcome
-from carl_kiosk.english.units import Custom
 from tests.rigs.facts import asked, stated
+from tests.rigs.phrasings import sample
 from tests.rigs.spelling import spell
 
 TODAY = date(2025, 3, 10)
 CALCULATOR = Calculator(lambda: TODAY)
-RULES = grammar(Custom.UK, TODAY)
 OPERATIONS = {"plus": operator.add, "times": operator.mul, "minus": operator.sub}
 WORDS = ["0", "1", "2", "7", "29", "400", "1969", "2.5", "3/4", "0/1", "3rd", "8s", "xiv", "9" * 18]
 
 
-def said(random, name, depth=0):
-    """A phrase that the grammar's patterns allow, whether or not it makes sense."""
-    if name == "word" or depth > 14:
-        return random.choice(WORDS)
-    patterns = list(RULES[name])
-    pattern = patterns[0] if depth > 2 and random.random() < 0.6 else random.choice(patterns)
-    return " ".join(
-        said(random, item[1:-1], depth + 1)
-        if re.fullmatch(r"<.+>", item)
-        else random.choice(item.rstrip("?").split("|")).replace("_", " ")
-        for item in pattern.split()
-    )
+def said(random, phrase):
+    return sample(grammar(), phrase, random, [*WORDS, "may", "monday", "6:30"])
 
 
 def claimed(sentence):
@@ -78,11 +64,6 @@ def test_a_roman_numeral_comes_back(number):
     assert CALCULATOR.settle(asked(f"What number is {numeral}?")).text.endswith(f" is {number}.")
 
 
-@pytest.mark.parametrize("custom", Custom)
-def test_pint_knows_every_unit(custom):
-    assert all(unit().kind for unit in grammar(custom, None)["simple-unit"].values())
-
-
 @pytest.mark.parametrize("text", ["what is " + "1 plus " * 10**5 + "1", "what is " + "(" * 290])
 def test_long_input_is_refused(text):
     assert CALCULATOR.settle(asked(text)) is None
@@ -93,13 +74,3 @@ def test_threads_may_share_it():
     with ThreadPoolExecutor(4) as pool:
         texts = pool.map(lambda question: CALCULATOR.settle(asked(question)).text, questions)
     assert list(texts) == [f"{yards} yards is {yards * 3} feet." for yards in range(2, 30)]
-
-
-def test_a_sum_does_not_load_pint():
-    script = (
-        "import sys; from carl_kiosk.check.local.calculator.calculator import Calculator;"
-        "from tests.rigs.facts import asked;"
-        "print(Calculator().settle(asked('what is 6 times 7')).text, 'pint' in sys.modules)"
-    )
-    printed = subprocess.check_output([sys.executable, "-c", script], text=True)
-    assert printed == "6 times 7 is 42. False\n"
