@@ -3,7 +3,7 @@
 Carl depends on neither, so give them an environment of their own. It also needs espeak-ng.
 
     python3 -m venv ../reference
-    ../reference/bin/pip install torch transformers faster-whisper
+    ../reference/bin/pip install torch transformers faster-whisper onnx sentencepiece
     ../reference/bin/python -m benchmarks.compare_models
 
 Exits 1 if a difference is over its tolerance. The weights are int8, so none is zero.
@@ -102,10 +102,17 @@ def compare_entailer(converted: Path, original: str) -> Iterator[Difference]:
     entailer, gaps = Entailer(converted, THREADS), []
     for premise, hypothesis in product(PASSAGES.values(), repeat=2):
         logits = reference(**tokenizer(premise, hypothesis, return_tensors="pt")).logits[0]
-        contradicts, entails, _ = logits.softmax(-1).tolist()
+        entails, _, contradicts = logits.float().softmax(-1).tolist()
         ours = entailer.infer(premise, hypothesis)
-        gaps += [abs(ours.entails - entails), abs(ours.contradicts - contradicts)]
+        gaps += [
+            abs(_probability(ours.entails) - entails),
+            abs(_probability(ours.contradicts) - contradicts),
+        ]
     yield Difference("mean probability difference", mean(gaps), PROBABILITY_TOLERANCE)
+
+
+def _probability(log_odds: float) -> float:
+    return float(1 / (1 + np.exp(-log_odds)))
 
 
 def compare_whisper(converted: Path, original: str) -> Iterator[Difference]:

@@ -8,7 +8,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
-LONGEST_BANNER = 200
+from carl_kiosk.core.facts import LONGEST_BANNER
+from carl_kiosk.english.numbers import to_digits
+from carl_kiosk.knowledge.passage import name_key
+
+_SURNAME_OR_YEAR = re.compile(r"(?:(?:[A-Z][\w.]*|\d\d?\w*),? ){1,2}([A-Z][a-z]{3,}|\d{4})")
 
 Result = Literal["right", "wrong", "missed", "silent"]
 
@@ -51,6 +55,20 @@ class Case:
     def distance_s(self, start_s: float, end_s: float) -> float:
         middle_s = (start_s + end_s) / 2
         return max(self.start_s - middle_s, middle_s - self.end_s, 0)
+
+
+def holds_gold(banner: str, answers: Sequence[str]) -> bool:
+    """Whether an answer stands in the banner as whole words. A surname or a year will do."""
+
+    def plain(text: str) -> str:
+        return name_key(re.sub(r"[()]", " ", to_digits(text)))
+
+    answers = [
+        *answers,
+        *(found[1] for each in answers if (found := _SURNAME_OR_YEAR.fullmatch(each))),
+    ]
+    answers = [re.sub(r"(?i)^an? ", "", each) for each in answers]
+    return any(plain(each) and f" {plain(each)} " in f" {plain(banner)} " for each in answers)
 
 
 def read_cases(path: Path) -> list[Case]:

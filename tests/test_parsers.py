@@ -20,6 +20,7 @@ from carl_kiosk.core.errors import Mistake
 from carl_kiosk.core.facts import Outcome, Talk
 from carl_kiosk.core.table.orders import Order, order_in
 from carl_kiosk.core.talk import Utterance
+from carl_kiosk.english.faithful import grounded
 from carl_kiosk.english.numbers import to_digits
 from carl_kiosk.hear.transcript import turns
 from carl_kiosk.modes.assist import reply as assist
@@ -29,7 +30,6 @@ from carl_kiosk.net import sse
 from carl_kiosk.spot.address import address_in
 from carl_kiosk.spot.llm import notes
 from carl_kiosk.spot.llm.spots import debaters_spots, spots
-from carl_kiosk.spot.local.faithful import grounded
 
 MARKS = " | |\n|.|,|?|!|:|-|'|\"|(|)|[|]|*|_|1|0|é|İ|ſ|ß|²|٣|火|\u2028|\x00"
 MARKDOWN = "**|`|```|# |> |- |---|<think>|</think>|[1]|(http|Source:|Mars has two moons. "

@@ -9,6 +9,9 @@ from carl_kiosk.core.ratings import Rating
 from carl_kiosk.core.suggestions import SuggestionType, Turn
 from carl_kiosk.core.talk import Audience, Utterance
 
+#: In characters.
+LONGEST_BANNER = 200
+
 
 @dataclass(frozen=True, slots=True)
 class Spot:

@@ -33,12 +33,3 @@ def can_be(word: str, *tags: str) -> bool:
 
 def singular(noun: str) -> str:
     return str(lemminflect.getAllLemmas(noun, "NOUN").get("NOUN", [noun])[0])
-
-
-def conjugate(verb: str, auxiliary: str) -> str:
-    """What "did sink" or "does store" becomes in a statement: "sank", "stores"."""
-    if auxiliary == "do":
-        return verb
-    if auxiliary not in ("does", "did"):
-        return f"{auxiliary} {verb}"
-    return str(lemminflect.getInflection(verb, "VBZ" if auxiliary == "does" else "VBD")[0])

@@ -1,6 +1,7 @@
 """What a word and a sentence are, and which words are English."""
 
 import re
+import unicodedata
 
 from carl_kiosk.english.inflection import is_in_dictionary
 
@@ -24,6 +25,7 @@ FUNCTION_WORDS = frozenset(_FUNCTION_WORDS.split())
 _SENTENCE_END = re.compile(
     r"(?<=[.?!])(?<!\b[A-Z]\.)(?<!\b(?:Mr|Dr|St|Mt|Jr|vs)\.)(?<!\bMrs\.)\s+(?![a-z])"
 )
+_SIGNS = str.maketrans({"’": "'", "‘": "'", "“": '"', "”": '"', "|": " ", "×": "x", "÷": "/"})
 
 
 def is_english(word: str) -> bool:
@@ -35,6 +37,12 @@ def is_english(word: str) -> bool:
 def tokens(text: str) -> tuple[str, ...]:
     """The words, figures and signs, without the punctuation."""
     return tuple(_TOKEN.findall(text))
+
+
+def unaccented(text: str) -> str:
+    """With plain letters and signs, since the small models have no tokens for most others."""
+    letters = unicodedata.normalize("NFKD", text.translate(_SIGNS))
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
 
 def sentences(speech: str) -> list[str]:

@@ -25,6 +25,12 @@ _TEEN_OR_TY_BELIEF = 0.9
 _NAME_BELIEF = 0.5
 #: A name that Whisper does not know comes out as plain words: "Leeds" as "leads".
 _PLAIN_BELIEF = 0.25
+#: A "not" that is lost or gained turns a true claim false, so a slighter doubt counts.
+_TURNING = 0.15
+#: As Whisper's tokens have it: "isn't" is " isn" and "'t".
+_DENIAL = re.compile(
+    r"(?i) (?:not|never|cannot|(?:is|are|was|were|do|does|did|has|have|had|could|would)n)|['’]t"
+)
 
 #: Words that begin sentences and are often swapped for one another, but are never a name.
 _SMALL_WORDS = re.compile(
@@ -41,9 +47,13 @@ class Word:
     text: str
     #: From 0 to 1, that this is what was said.
     belief: float
+    #: Whether it may have been a "not" and is none, or the reverse.
+    may_turn_the_sense: bool = False
 
     @property
     def doubtful(self) -> bool:
+        if self.may_turn_the_sense:
+            return True
         if figure := _figure(self.text):
             teen_or_ty = re.fullmatch("1[3-9]|[3-9]0", figure)
             return self.belief < (_TEEN_OR_TY_BELIEF if teen_or_ty else _NUMBER_BELIEF)
@@ -57,20 +67,27 @@ def weigh(steps: Sequence[Step]) -> list[Word]:
     placed = list(_placed(steps))
     words = []
     for found in _WORD.finditer(text):
-        belief = 1.0
+        belief, turning = 1.0, 0.0
         for start, step in placed:
             if start < found.end() and start + len(step.piece) > found.start():
                 belief *= _agreement(step, text[max(start, found.start()) : found.end()])
+                turning += _turning(step)
             elif start == found.end():
                 # A word is also in doubt if it nearly went on: 4 or 40, Niger or Nigeria.
                 belief *= 1 - sum(p for rival, p in step.rivals if rival[:1].isalnum())
-        words.append(Word(found[0], max(belief, _in_one_piece(placed, found))))
+        words.append(Word(found[0], max(belief, _in_one_piece(placed, found)), turning >= _TURNING))
     return words
 
 
 def confidence(words: Sequence[Word]) -> float:
     """The geometric mean of the beliefs, squared so that 0.5 falls where the sense gets lost."""
     return math.pow(math.prod(word.belief for word in words), 2 / len(words))
+
+
+def _turning(step: Step) -> float:
+    """The probability of the rivals that deny where it does not, or the reverse."""
+    denies = bool(_DENIAL.fullmatch(step.piece))
+    return sum(p for rival, p in step.rivals if bool(_DENIAL.fullmatch(rival)) != denies)
 
 
 def _placed(steps: Sequence[Step]) -> Iterator[tuple[int, Step]]:

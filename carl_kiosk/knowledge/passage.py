@@ -4,7 +4,7 @@ import re
 import textwrap
 import unicodedata
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from carl_kiosk.core.facts import Source
 
@@ -34,6 +34,8 @@ class Passage:
     page: int | None = None
     #: The only persona that may use it, if there is one.
     persona: str | None = None
+    #: Whether it is from one of the owner's documents, which alone know of this household.
+    is_own: bool = field(default=False, compare=False)
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,7 +5,7 @@ import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
-from itertools import chain, combinations, zip_longest
+from itertools import accumulate, chain, combinations, zip_longest
 from pathlib import Path
 
 from carl_kiosk.core.errors import Fault
@@ -32,15 +32,16 @@ _SCHEMA = (
 
 #: The share of an article's prominence that its lesser aliases have.
 _LESSER = 0.3
-_MAX_SUBJECTS = 24
-_MAX_KEYWORDS = 10
+_MAX_SUBJECTS = 48
+_MAX_KEYWORDS = 20
+_FEW_KEYWORDS = 6
 _MAX_ARTICLES = 8
 _NAMESAKES = 3
 _PER_ARTICLE = 8
 _PER_SOUND = 40
 _BY_KEYWORD = 30
 #: The most passages that one keyword search ranks.
-_POOL = 1_000
+_POOL = 4_000
 
 
 def write_articles(connection: sqlite3.Connection, articles: Iterable[Article]) -> range:
@@ -132,13 +133,6 @@ class Store:
             named = _by_subject(db, query.subjects[:_MAX_SUBJECTS], keywords)
             return Found(named, [_passage(db, row) for row in _by_keyword(db, keywords)])
 
-    def matching(self, keywords: Sequence[str]) -> list[Passage]:
-        """The best passages with any of the keywords."""
-        keys = [key for word in keywords[: 2 * _MAX_KEYWORDS] if (key := name_key(word))]
-        with self._open() as db:
-            rows = _by_any_keyword(db, keys) or _by_keyword(db, keys[:_MAX_KEYWORDS])
-            return [_passage(db, row) for row in rows]
-
     def rows(self, ids: range) -> range:
         """The numbers of the passages of these articles."""
         ask = "SELECT min(first), max(last) + 1 FROM articles WHERE id >= ? AND id < ?"
@@ -207,7 +201,7 @@ def _within(db: sqlite3.Connection, first: int, last: int, keywords: set[str]) -
     for keyword in sorted(keywords) if len(weights) > _PER_ARTICLE else ():
         hits = db.execute(
             "SELECT rowid FROM passages WHERE text MATCH ? AND rowid BETWEEN ? AND ?",
-            (_all_of([keyword]), first, last),
+            (_quoted(keyword), first, last),
         ).fetchall()
         for (row,) in hits:
             # A word that is all over the article says little about any one passage.
@@ -217,34 +211,30 @@ def _within(db: sqlite3.Connection, first: int, last: int, keywords: set[str]) -
 
 
 def _by_keyword(db: sqlite3.Connection, keywords: Sequence[str]) -> list[int]:
-    """The best passages with all the keywords, then the best with all but one."""
-    if not keywords:
-        return []
-    everything = _all_of(keywords)
-    scores = _scored(db, everything)
-    if len(scores) == _POOL:
-        # Too many to rank. Narrower searches reach the likeliest of those that were left out.
-        titled = " OR ".join(f'names: "{key}"' for key in keywords)
-        scores |= _scored(db, f"NEAR({everything}, {len(keywords) + 1})")
-        scores |= _scored(db, f"({everything}) AND ({titled})")
-    rows = _best(db, scores)
-    if len(rows) < _BY_KEYWORD and len(keywords) > 2:
-        for most in combinations(keywords, len(keywords) - 1):
-            scores |= _scored(db, _all_of(most), _POOL // len(keywords))
-        rows += _best(db, {row: score for row, score in scores.items() if row not in rows})
-    return rows[:_BY_KEYWORD]
-
-
-def _by_any_keyword(db: sqlite3.Connection, keywords: Sequence[str]) -> list[int]:
-    """Common words are left out, so that the work is bounded however large the store."""
+    """The best passages with any rare keyword or every common one, so that the work is bounded."""
     count = "SELECT count(*) FROM (SELECT 1 FROM passages WHERE passages MATCH ? LIMIT ?)"
-    terms = [_all_of([key]) for key in keywords]
-    rare = [term for term in terms if db.execute(count, (term, _POOL)).fetchone()[0] < _POOL]
-    scores = _scored(db, " OR ".join(rare), _POOL * len(rare)) if rare else {}
-    return sorted(scores, key=scores.__getitem__, reverse=True)[:_BY_KEYWORD]
+    counts = {
+        term: db.execute(count, (term, _POOL)).fetchone()[0] for term in map(_quoted, keywords)
+    }
+    terms = sorted(filter(counts.get, counts), key=counts.__getitem__)
+    cheap = sum(total < _POOL for total in accumulate(counts[term] for term in terms))
+    rare, common = " OR ".join(terms[:cheap]), terms[cheap:]
+    searches = [rare] if rare else []
+    if rare and common:
+        searches.append(f"({rare}) AND ({' OR '.join(common)})")
+    elif common:
+        # There may be too many to rank. The narrower searches reach the likeliest of the rest.
+        every, titled = " ".join(common), " OR ".join(f"names: {term}" for term in common)
+        most = combinations(common, len(common) - 1) if 2 < len(common) <= _FEW_KEYWORDS else ()
+        searches = [*map(" ".join, most), every, f"({every}) AND ({titled})"]
+    scores: dict[int, float] = {}
+    for search in searches:
+        for row, score in _scored(db, search, _POOL if rare else _POOL // 4).items():
+            scores[row] = max(score, scores.get(row, 0))
+    return _best(db, scores)[:_BY_KEYWORD]
 
 
-def _scored(db: sqlite3.Connection, search: str, limit: int = _POOL) -> dict[int, float]:
+def _scored(db: sqlite3.Connection, search: str, limit: int) -> dict[int, float]:
     """ORDER BY would score every passage that holds a common word, however large the store."""
     ask = "SELECT rowid, -bm25(passages, 2, 1) FROM passages WHERE passages MATCH ? LIMIT ?"
     return dict(db.execute(ask, (search, limit)))
@@ -265,9 +255,9 @@ def _best(db: sqlite3.Connection, scores: dict[int, float]) -> list[int]:
     return sorted(likely, key=weighed, reverse=True)
 
 
-def _all_of(keys: Sequence[str]) -> str:
+def _quoted(key: str) -> str:
     """A name key holds only letters, digits and spaces, so in quotes it is never FTS syntax."""
-    return " ".join(f'"{key}"' for key in keys)
+    return f'"{key}"'
 
 
 def _passage(db: sqlite3.Connection, row: int) -> Passage:

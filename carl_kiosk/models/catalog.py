@@ -7,7 +7,7 @@ with `wc -c` and `sha256sum`:
     curl -fLO https://huggingface.co/REPO/resolve/COMMIT/FILE
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
@@ -30,7 +30,7 @@ class Model:
     revision: str
     #: Those that conversion reads.
     files: tuple[File, ...]
-    kind: Literal["whisper", "bert", "onnx", "gate", "t5"]
+    kind: Literal["whisper", "bert", "deberta", "onnx", "gate", "t5"]
     #: Carl's own weights in `assets/adapters/`, which conversion merges in.
     adapter: str | None = None
 
@@ -168,24 +168,24 @@ READER = Model(
     "bert",
 )
 ENTAILER = Model(
-    "cross-encoder/nli-MiniLM2-L6-H768",
-    "b95119ce93d3e065de6214e38cd4a97b0f2f2c6d",
+    "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli",
+    "6f5cf0a2b59cabb106aca4c287eed12e357e90eb",
     (
         File(
-            "config.json", 875, "8b0e41caff7567c0f53e6983f35591c3dec59507c9173ab125c5823394fb57f3"
+            "config.json", 1_090, "a6c616d6dabeacf90fd0e776c741d3f0f30a05533ccf0bd3b5b62e94cfaa8d57"
         ),
         File(
-            "tokenizer.json",
-            1_356_048,
-            "82139106e603ee4e1d5bc99d056ccbed5a92bc24848b1b5a7137c26e00d0dbf6",
+            "spm.model",
+            2_464_616,
+            "c679fbf93643d19aab7ee10c0b99e460bdbc02fedf34b92b05af343b4af586fd",
         ),
         File(
             "model.safetensors",
-            328_499_560,
-            "ec9c5b6a08b60d7a01b465c7ed44b496244dfd1bed3274c95875a74cea89ab35",
+            368_877_646,
+            "06d6fd89edd4f97816831626daafbdb0b029cf63bae8edc0bccab1d64e2e7707",
         ),
     ),
-    "bert",
+    "deberta",
 )
 EMBEDDER = Model(
     "Xenova/all-MiniLM-L6-v2",
@@ -246,6 +246,7 @@ REWRITER = Model(
     "t5",
     adapter="rewriter",
 )
+WRITER = replace(REWRITER, adapter="writer")
 
 
 def whisper(size: str) -> Model:
@@ -256,4 +257,4 @@ def whisper(size: str) -> Model:
 
 def every_model() -> list[Model]:
     """Under any settings. Set-up removes all others from the cache."""
-    return [*_WHISPERS.values(), GATE, REWRITER, RERANKER, READER, ENTAILER, EMBEDDER]
+    return [*_WHISPERS.values(), GATE, REWRITER, WRITER, RERANKER, READER, ENTAILER, EMBEDDER]

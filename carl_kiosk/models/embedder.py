@@ -1,6 +1,5 @@
 """The meaning of a text as a vector, by a sentence encoder on ONNX Runtime."""
 
-import os
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -8,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from carl_kiosk.config.checksum import checksum
-from carl_kiosk.models.loading import clip, load_tokenizer, loading
+from carl_kiosk.models.loading import clip, load_session, load_tokenizer, loading
 
 _MAX_TOKENS = 256
 
@@ -19,20 +18,10 @@ class LocalEmbedder:
     par: float | None = 0.28
 
     def __init__(self, path: Path, threads: int) -> None:
-        # onnxruntime reports to its maker unless this is set before it is imported.
-        os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-        import onnxruntime
-
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads, options.inter_op_num_threads = threads, 1
-        # An idle thread would otherwise spin, on a core that hearing needs.
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         with loading(path):
             self.model = f"{path.name} {checksum(path / 'model.onnx')}"
             self._tokenizer = load_tokenizer(path, _MAX_TOKENS)
-            self._session = onnxruntime.InferenceSession(
-                str(path / "model.onnx"), options, providers=["CPUExecutionProvider"]
-            )
+            self._session = load_session(path, threads)
 
     def passages(self, texts: Sequence[str]) -> NDArray[np.float32]:
         # In a batch, the quantised model's vector for one text would depend on the others.

@@ -1,19 +1,23 @@
-"""Whether one sentence follows from another, by a cross-encoder."""
+"""Whether one text bears out another, rules it out, or says too little, by DeBERTa."""
 
+import math
 from dataclasses import dataclass
 from pathlib import Path
 
-import ctranslate2
 import numpy as np
+from sentencepiece import SentencePieceProcessor
 
-from carl_kiosk.models.loading import clip, load_tokenizer, loading
+from carl_kiosk.models.loading import clip, load_session, loading
 
-_MAX_TOKENS = 160
+#: Up to this, each distance between two tokens has an embedding of its own.
+MAX_TOKENS = 128
+_HEADS = 12
+_START, _SEPARATOR = 1, 2
 
 
 @dataclass(frozen=True, slots=True)
 class Inference:
-    """Probabilities. What they leave of 1 is for a premise that says nothing either way."""
+    """Log-odds. Both are low for a premise that says nothing either way."""
 
     entails: float
     contradicts: float
@@ -24,18 +28,23 @@ class Entailer:
 
     def __init__(self, path: Path, threads: int) -> None:
         with loading(path):
-            self._tokenizer = load_tokenizer(path, _MAX_TOKENS)
-            self._encoder = ctranslate2.Encoder(
-                str(path), compute_type="int8", intra_threads=threads
-            )
-            with np.load(path / "classifier.npz") as classifier:
-                self._weight, self._bias = classifier["weight"], classifier["bias"]
+            # The tokenizers library needs 100 MB for a vocabulary as large as this.
+            self._tokenizer = SentencePieceProcessor(str(path / "spm.model"))
+            self._words = np.load(path / "words.npy", mmap_mode="r")
+            self._session = load_session(path, threads)
 
     def infer(self, premise: str, hypothesis: str) -> Inference:
         """Long text is cut short."""
-        pair = self._tokenizer.encode(clip(premise, _MAX_TOKENS), clip(hypothesis, _MAX_TOKENS))
-        output = self._encoder.forward_batch([pair.ids], token_type_ids=[[0] * len(pair.ids)])
-        logits = self._weight @ np.asarray(output.pooler_output)[0] + self._bias
-        odds = np.exp(logits - logits.max())
-        contradicts, entails, _neutral = odds / odds.sum()
-        return Inference(float(entails), float(contradicts))
+        theirs, ours = (self._tokenizer.encode(clip(x, MAX_TOKENS)) for x in (premise, hypothesis))
+        ending = [_SEPARATOR, *ours[: MAX_TOKENS // 2], _SEPARATOR]
+        ids = [_START, *theirs][: MAX_TOKENS - len(ending)] + ending
+        count, places = len(ids), np.arange(len(ids))
+        inputs = {
+            "words": self._words[ids].astype(np.float32),
+            "distances": np.arange(MAX_TOKENS - count, MAX_TOKENS + count - 1),
+            "pairs": np.tile(places[:, np.newaxis] - places + count - 1, (_HEADS, 1, 1)),
+        }
+        entails, neutral, contradicts = np.exp(self._session.run(None, inputs)[0][0], dtype=float)
+        return Inference(
+            math.log(entails / (neutral + contradicts)), math.log(contradicts / (neutral + entails))
+        )

@@ -1,7 +1,9 @@
-"""How talk is laid out for the gate and the rewriter. Training uses this too, so they agree."""
+"""How text is laid out for the models that Carl trains. Training uses this too, so they agree."""
 
-import unicodedata
 from collections.abc import Sequence
+from typing import Literal
+
+from carl_kiosk.english.words import FUNCTION_WORDS, WORD, is_english, unaccented
 
 #: The gate's heads, each with its labels in the order of its outputs.
 HEADS = {
@@ -23,7 +25,6 @@ MAX_TOKENS = 160
 _TURNS = 3
 #: Of the turns before, the end matters most. Of the new one, all does.
 _EARLIER_WORDS, _NEW_WORDS = 45, 70
-_SIGNS = str.maketrans({"’": "'", "‘": "'", "“": '"', "”": '"', "|": " ", "×": "x", "÷": "/"})
 
 
 def gate_input(earlier: Sequence[str], text: str) -> tuple[str, str]:
@@ -34,10 +35,17 @@ def rewriter_input(earlier: Sequence[str], text: str) -> str:
     return f"{_context(earlier)} | New: {_plain(text, _NEW_WORDS)}".removeprefix(" | ")
 
 
-def unaccented(text: str) -> str:
-    """The rewriter has no tokens for most accented letters."""
-    letters = unicodedata.normalize("NFKD", text.translate(_SIGNS))
-    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+def writer_input(task: Literal["kind", "sort", "state", "test"], first: str, *rest: str) -> str:
+    parts = (_plain(part, _NEW_WORDS) for part in (uncapitalised(first), *rest))
+    return f"{task}: {' | '.join(parts)}"
+
+
+def uncapitalised(sentence: str) -> str:
+    """A capital changes a word's tokens, and a small model that moves it then misspells it."""
+    first, *rest = WORD.findall(sentence)[:2] or [""]
+    is_common = is_english(first) and first.istitle() and not "".join(rest).istitle()
+    is_small = first.lower() in FUNCTION_WORDS and first.istitle()
+    return sentence[:1].lower() + sentence[1:] if is_common or is_small else sentence
 
 
 def _context(earlier: Sequence[str]) -> str:

@@ -146,7 +146,7 @@ class EngineBuilder:
         from carl_kiosk.check.llm.research import Research
 
         model, local = self.checking_model, self.local
-        research = Research(local.sources(), local.reranker(), local.exact_steps())
+        research = Research(local.retriever(), local.exact_steps())
         return ModelChecker(model, self.prompts, provider.name, research)
 
     @cached_property

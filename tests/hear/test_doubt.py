@@ -94,3 +94,10 @@ def test_any_transcript_can_be_weighed(steps):
     words = weigh(steps)
     assert 0 <= confidence(words) <= 1
     assert all(word.text in "".join(step.piece for step in steps) for word in words)
+
+
+def test_a_not_that_was_nearly_heard_or_nearly_missed_is_a_doubt():
+    assert doubtful(" Bats", torn(" are", " aren", 0.8), " birds") == ["are"]
+    assert doubtful(" Bats", " are", torn(" birds", " not", 0.8)) == ["birds"]
+    assert doubtful(" Bats", " are", torn(" not", " now", 0.8), " mammals") == ["not"]
+    assert doubtful(" Bats", torn(" aren", " weren", 0.6), "'t", " birds") == []

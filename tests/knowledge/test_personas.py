@@ -51,7 +51,7 @@ class Viewer:
         self.index.build()
         for passages in (
             self.index.nearest("bird", 30),
-            self.library.matching(("bird", "absent")),
+            self.library.search(Query((), ("bird", "absent"))),
             self.library.search(Query((), ("bird",))),
             self.library.search(Query(TITLES, ())),
         ):
@@ -131,7 +131,7 @@ def test_documents_keep_their_persona_when_its_file_is_damaged(state, tmp_path):
     (file,) = state.glob("personas/*")
     file.write_text("{")
     assert Personas(state).read("cook") == Persona("Cook", PLAIN_PROMPT)
-    assert Library(state).matching(("planet",)) == []
+    assert Library(state).search(Query((), ("planet",))) == []
 
 
 def test_the_commands(state, tmp_path, capsys, monkeypatch):

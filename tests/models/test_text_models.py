@@ -5,7 +5,8 @@ import pytest
 from carl_kiosk.config import paths
 from carl_kiosk.core.errors import Fault
 from carl_kiosk.models.cache import ModelCache
-from carl_kiosk.models.catalog import READER, RERANKER
+from carl_kiosk.models.catalog import ENTAILER, READER, RERANKER
+from carl_kiosk.models.entailer import Entailer
 from carl_kiosk.models.reader import Reader
 from carl_kiosk.models.reranker import Reranker
 
@@ -24,6 +25,15 @@ def reranker():
 @pytest.fixture(scope="module")
 def reader():
     return Reader(ModelCache(paths.cache_dir() / "models").path(READER), threads=1)
+
+
+def test_the_entailer_tells_support_from_dissent_and_from_too_little_said():
+    entailer = Entailer(ModelCache(paths.cache_dir() / "models").path(ENTAILER), threads=1)
+    claims = ("Mars has two moons.", "Mars has three moons.", "Phobos was found in 1877.")
+    true, false, untold = (entailer.infer(ANSWER, claim) for claim in claims)
+    assert min(true.entails, false.contradicts) > 2
+    assert max(true.contradicts, false.entails, untold.entails, untold.contradicts) < -2
+    assert entailer.infer("so " * 100_000, "\ud800\0🙂 " * 1000).entails < 10
 
 
 def test_scores_keep_the_order_of_the_passages(reranker):

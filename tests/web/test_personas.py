@@ -1,5 +1,6 @@
 import pytest
 
+from carl_kiosk.knowledge import Query
 from carl_kiosk.knowledge.library import changes
 from carl_kiosk.knowledge.library.search import Library
 from tests.rigs.served import Served, until
@@ -58,7 +59,7 @@ def test_uploads_of_one_name_stay_apart_even_when_mended(carl, owner):
         volume.unlink()
     changes.mend(state)
     for name in (None, *ids):
-        texts = [passage.text for passage in Library(state, name).matching(("secret",))]
+        texts = [passage.text for passage in Library(state, name).search(Query((), ("secret",)))]
         assert texts == [f"The secret is {name}."]
     assert "its document" in ended(owner, owner.delete(f"{PATH}/{ids['Cook']}"))
     assert not any(b"is Cook" in each.read_bytes() for each in state.rglob("*") if each.is_file())

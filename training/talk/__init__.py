@@ -1,1 +1,1 @@
-"""Training the gate and the rewriter: `python -m training.talk DATA`."""
+"""What teaches the gate and the rewriter."""

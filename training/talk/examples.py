@@ -6,13 +6,13 @@ from dataclasses import replace
 from pathlib import Path
 from random import Random
 
-from benchmarks import samples
-from carl_kiosk.english.words import WORD, is_english
+from carl_kiosk.models.talk_format import rewriter_input
 from carl_kiosk.spot.address import TRAINED_NAME
+from training.subjects import in_the_same_case, renamed, scored_subjects, strange_names
+from training.t5 import Example
 from training.talk import public
 from training.talk.written import Row, written
 
-_YARDSTICK = Path(__file__).parents[2] / "benchmarks" / "cases"
 _FILLERS = ("um,", "er,", "uh,", "like,", "erm,")
 _THIRD_PERSON = re.compile(r"\b(?:[Hh]e|[Ss]he|Dad|Mum|Grandad|Nan)(?= [a-z])|(?<=[a-z] )him\b")
 _MISHEARD = {
@@ -33,7 +33,7 @@ _MISHEARD = {
 class Examples:
     def __init__(self, data: Path, seed: int) -> None:
         self._random = random = Random(seed)
-        scored = _scored_subjects()
+        scored = scored_subjects()
 
         def unscored(rows: list[Row]) -> list[Row]:
             return [row for row in rows if row.matter == "chat" or not scored.search(_words(row))]
@@ -45,7 +45,7 @@ class Examples:
         self._written = unscored(list(written()))
         self._questions = unscored(list(public.questions(data, self._chat, random)))
         self._claims = unscored(list(public.claims(data, self._chat, random)))
-        self._names = public.names(data)
+        self._names = strange_names(data)
         self._searches = unscored(list(public.searches(data)))
 
     def for_gate(self) -> list[Row]:
@@ -72,25 +72,16 @@ class Examples:
             earlier = (*random.sample(news, random.randrange(3)), f"{first}.")
             yield replace(row, turns=(joined,) if random.random() < 0.5 else (*earlier, said))
 
-    def for_rewriter(self) -> list[Row]:
+    def for_rewriter(self) -> list[Example]:
         pick = self._random.sample
         facts = [row for row in self._written if row.rewrite]
         rows = [*facts, *pick(self._questions, 800), *pick(self._claims, 500)]
-        return [_in_the_talks_case(self._as_heard(self._renamed(row))) for row in rows]
+        rows = [_in_the_talks_case(self._as_heard(self._renamed(row))) for row in rows]
+        return [(rewriter_input(row.turns[:-1], row.turns[-1]), row.rewrite or "") for row in rows]
 
     def _renamed(self, row: Row) -> Row:
-        """With a strange name, the rewriter learns to copy and not to recall."""
-        rare = [word for word in WORD.findall(row.rewrite or "") if _is_rare(word)]
-        if not (row.rewrite and rare and self._random.random() < 0.4):
-            return row
-        old, new = self._random.choice(rare), self._random.choice(self._names)
-
-        def renamed(text: str) -> str:
-            return re.sub(
-                rf"(?i)\b{old}\b", lambda was: new if was[0][0].isupper() else new.lower(), text
-            )
-
-        return replace(row, turns=tuple(map(renamed, row.turns)), rewrite=renamed(row.rewrite))
+        *turns, rewrite = renamed([*row.turns, row.rewrite or ""], self._names, self._random)
+        return replace(row, turns=tuple(turns), rewrite=rewrite)
 
     def _as_heard(self, row: Row) -> Row:
         random, turns = self._random, list(row.turns)
@@ -130,31 +121,10 @@ def _is_news(text: str) -> bool:
     return bool(is_ours) and not re.search(r"(?i)dream|joke|pretend|story|riddle|myth", text)
 
 
-def _is_rare(word: str) -> bool:
-    return len(word) > 3 and word.isalpha() and not is_english(word)
-
-
 def _in_the_talks_case(row: Row) -> Row:
-    """A capital changes a word's tokens, and a small model then misspells it."""
-    said = set(WORD.findall(" ".join(row.turns)))
-
-    def as_said(word: re.Match[str]) -> str:
-        return word[0].lower() if word[0] not in said and word[0].lower() in said else word[0]
-
-    kinds_and_words = re.split(r"(\b[QCR]: )", row.rewrite or "")
-    kinds_and_words[::2] = [WORD.sub(as_said, words) for words in kinds_and_words[::2]]
+    kinds_and_words, talk = re.split(r"(\b[QCR]: )", row.rewrite or ""), " ".join(row.turns)
+    kinds_and_words[::2] = [in_the_same_case(words, talk) for words in kinds_and_words[::2]]
     return replace(row, rewrite="".join(kinds_and_words))
-
-
-def _scored_subjects() -> re.Pattern[str]:
-    """No fact about the subject of a scored exchange is trained on."""
-    cases = (
-        case
-        for name in ("dev", "test")
-        for case in samples.read_rows(_YARDSTICK / f"talk-{name}.jsonl")
-    )
-    subjects = {case["subject"] for case in cases if case.get("needs")} - {"", "Carl"}
-    return re.compile(rf"(?i)\b(?:{'|'.join(map(re.escape, sorted(subjects)))})(?:e?s)?\b")
 
 
 def _words(row: Row) -> str:

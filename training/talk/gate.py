@@ -9,7 +9,7 @@ import transformers
 from tokenizers import Encoding, Tokenizer
 
 from carl_kiosk.models.talk_format import HEADS, MAX_TOKENS, gate_input
-from training.talk import lora
+from training import lora
 from training.talk.written import Row
 
 _RANK = 16

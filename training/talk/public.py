@@ -7,7 +7,6 @@ from pathlib import Path
 from random import Random
 
 from benchmarks import samples
-from carl_kiosk.english.words import is_english
 from training.talk.written import Row
 
 _LONGEST_WORDS = 20
@@ -72,13 +71,6 @@ def claims(data: Path, chat: Sequence[str], random: Random) -> Iterator[Row]:
     for row in samples.split(data / "claims/creak-train.jsonl")[1]:
         if _is_sayable(text := row["sentence"]):
             yield _framed(text, "C", _TELLING, chat, random)
-
-
-def names(data: Path) -> list[str]:
-    """Words that no model is likely to know, and so must copy."""
-    _, rows = samples.split(data / "claims/creak-train.jsonl")
-    found = {name for row in rows for name in re.findall(r"\b[A-Z][a-z]{3,}\b", row["entity"])}
-    return sorted(name for name in found if not is_english(name))
 
 
 def _is_sayable(text: str) -> bool:

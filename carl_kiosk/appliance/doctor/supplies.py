@@ -23,6 +23,7 @@ def examine_models(settings: Settings, *, thorough: bool) -> Iterator[Finding]:
         catalog.REWRITER: _may_run_here(settings, "spot"),
         catalog.RERANKER: _needs_evidence(settings) or has_documents,
         catalog.EMBEDDER: has_documents and provider_named(settings.assist.embeddings).is_on_device,
+        catalog.WRITER: _may_run_here(settings, "check"),
         catalog.READER: _may_run_here(settings, "check"),
         catalog.ENTAILER: _may_run_here(settings, "check"),
     }
@@ -52,6 +53,7 @@ def is_stocked(settings: Settings) -> bool:
         catalog.GATE,
         catalog.REWRITER,
         catalog.RERANKER,
+        catalog.WRITER,
         catalog.READER,
         catalog.ENTAILER,
     )

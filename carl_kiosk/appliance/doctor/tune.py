@@ -11,7 +11,7 @@ from carl_kiosk.models import tuning
 from carl_kiosk.providers.local.engines import LocalEngines
 
 #: All of Carl stays under this, so that it fits a 2 GB Pi.
-_BUDGET_MB = 1_200
+_BUDGET_MB = 1_300
 #: What the system needs beside Carl, and what a whole dinner on a screen needs beyond the trial.
 _SYSTEM_MB, _KIOSK_MB = 350, 250
 #: What `small` costs beside `base`, on the low side: it only saves a hopeless 925 MB download.

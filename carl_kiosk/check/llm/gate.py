@@ -11,12 +11,10 @@ from typing import Self
 from carl_kiosk.check.llm import echo
 from carl_kiosk.check.llm.markers import Marker, Part, decided, split
 from carl_kiosk.check.llm.plain import plain
-from carl_kiosk.core.facts import Outcome, Verdict
+from carl_kiosk.core.facts import LONGEST_BANNER, Outcome, Verdict
 from carl_kiosk.knowledge.passage import sentences
 
 MAX_REPLY_CHARS = 8000
-#: Sentences after the first are shown only while the whole stays this short.
-BANNER_CHARS = 200
 #: A sentence is never cut, so a first one that is longer than this is not shown at all.
 MAX_SENTENCE_CHARS = 280
 
@@ -145,7 +143,7 @@ def _unmarked(parts: list[Part]) -> str:
     if any(part.marker in _BEFORE_A_FACT for part in parts):
         return ""
     text = " ".join(parts[-1].text.split())
-    return text if len(text) <= BANNER_CHARS else ""
+    return text if len(text) <= LONGEST_BANNER else ""
 
 
 def _without_blame(text: str) -> str:
@@ -170,7 +168,7 @@ def _fitted(text: str) -> str:
         ends.append(end)
         if _MAY_BE_ASIDE.match(text[end:].lstrip()):
             break
-    fitting = [end for end in ends if end <= BANNER_CHARS] or ends[:1]
+    fitting = [end for end in ends if end <= LONGEST_BANNER] or ends[:1]
     return text[: fitting[-1]] if fitting and fitting[-1] <= MAX_SENTENCE_CHARS else ""
 
 

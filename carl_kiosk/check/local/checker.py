@@ -22,7 +22,7 @@ class Step(Protocol):
 class Weigher(Protocol):
     """A step that reads prose, and may be mistaken."""
 
-    def weigh(self, question: str, answer: str | None, explain: Explain) -> Verdict | None:
+    def weigh(self, fact: Fact, explain: Explain) -> Verdict | None:
         """Its likeliest verdict, with a confidence, or None if it has none."""
 
 
@@ -30,13 +30,13 @@ class LocalChecker:
     def __init__(
         self,
         steps: Sequence[Step],
-        weighers: Sequence[Weigher] = (),
+        weigher: Weigher | None = None,
         needed: float = 0.0,
         linker: Linker | None = None,
     ) -> None:
-        """A weigher's verdict stands only with the `needed` confidence."""
+        """The weigher's verdict stands only with the `needed` confidence."""
         self._steps = steps
-        self._weighers = weighers
+        self._weigher = weigher
         self._needed = needed
         self._linker = linker
 
@@ -80,13 +80,11 @@ class LocalChecker:
 
     def _by_reading(self, fact: Fact, progress: Progress, explain: Explain) -> Verdict:
         explain("No sum or table settles it.")
-        for weigher in self._weighers:
-            if progress.cancelled.is_set():
-                return Verdict(Outcome.DROPPED)
-            verdict = weigher.weigh(fact.question, fact.answer, explain)
-            if verdict and self._is_sure(verdict, explain):
-                return verdict
-        return Verdict(Outcome.UNVERIFIABLE)
+        if progress.cancelled.is_set():
+            return Verdict(Outcome.DROPPED)
+        verdict = self._weigher.weigh(fact, explain) if self._weigher else None
+        is_sure = verdict and self._is_sure(verdict, explain)
+        return verdict if verdict and is_sure else Verdict(Outcome.UNVERIFIABLE)
 
     def _is_sure(self, verdict: Verdict, explain: Explain) -> bool:
         confidence = verdict.confidence or 0.0

@@ -4,12 +4,12 @@ import json
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Self
+from functools import cache
 
 from carl_kiosk.config.paths import ASSETS
 
 #: For each of the owner's choices, the confidence at which Carl speaks.
-CAUTIONS = {"cautious": 0.9, "normal": 0.75, "eager": 0.5}
+CAUTIONS = {"cautious": 0.9, "normal": 0.8, "eager": 0.5}
 SCALES = ASSETS / "confidence"
 
 Signals = Mapping[str, float]
@@ -22,11 +22,14 @@ class Scale:
     bias: float
     weights: Mapping[str, float]
 
-    @classmethod
-    def named(cls, name: str) -> Self:
+    @staticmethod
+    @cache
+    def named(name: str) -> "Scale":
         record = json.loads((SCALES / f"{name}.json").read_bytes())
-        return cls(record["bias"], record["weights"])
+        return Scale(record["bias"], record["weights"])
+
+    def odds(self, signals: Signals) -> float:
+        return self.bias + sum(weight * signals[name] for name, weight in self.weights.items())
 
     def confidence(self, signals: Signals) -> float:
-        odds = self.bias + sum(weight * signals[name] for name, weight in self.weights.items())
-        return (1 + math.tanh(odds / 2)) / 2
+        return (1 + math.tanh(self.odds(signals) / 2)) / 2

@@ -39,6 +39,11 @@ def check_size(path: Path) -> None:
         raise Mistake(f"{path} is larger than {MOST_MB} MB.")
 
 
+def title_of(path: Path) -> str:
+    name = _storable(path.stem)
+    return " ".join(re.split(r"[\s_]+", name)).strip() or name
+
+
 def read(path: Path, kind: str) -> Article:
     """Raises Mistake or OSError."""
     try:
@@ -48,8 +53,7 @@ def read(path: Path, kind: str) -> Article:
     except Exception as error:  # A parser can fail on a damaged file in any way.
         raise Mistake(f"{path} is damaged, or is not what its name says.") from error
     _check_length(path, len(text))
-    name, heading = _storable(path.stem), " ".join(_storable(heading).split())
-    title = " ".join(re.split(r"[\s_]+", name)).strip() or name
+    title, heading = title_of(path), " ".join(_storable(heading).split())
     aliases = (heading,) if 0 < len(heading) <= _LONGEST_HEADING and heading != title else ()
     saved = datetime.fromtimestamp(path.stat().st_mtime, UTC).astimezone()
     # The screen shortens a long name at its end, where the page's number is.

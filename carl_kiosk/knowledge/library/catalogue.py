@@ -11,6 +11,7 @@ from pathlib import Path
 from carl_kiosk.config.checksum import checksum
 from carl_kiosk.config.saving import read_record, save_record
 from carl_kiosk.core.errors import Fault
+from carl_kiosk.knowledge.formats.documents import title_of
 
 #: Of the catalogue and of the volumes that it names.
 _VERSION = 1
@@ -45,6 +46,11 @@ class Entry:
     def fingerprint(self) -> str:
         """Stays the same as the text moves from one volume to another."""
         return hashlib.sha256(ascii((self.key, self.digest)).encode()).hexdigest()[:32]
+
+    @property
+    def document_title(self) -> str | None:
+        """The title of its one article, unless it is an encyclopedia."""
+        return None if self.kind in ("zim", "jsonl") else title_of(Path(self.path))
 
     @property
     def ids(self) -> range:

@@ -48,12 +48,9 @@ class Library:
 
     def search(self, query: Query) -> list[Passage]:
         stored = merge(list(self._ask_volumes(lambda store: store.find(query))))
+        own = {entry.document_title for entry in self._current()}
+        stored = [replace(each, is_own=True) if _is_among(own, each) else each for each in stored]
         return in_turns([stored, *self._search_zims(query)])
-
-    def matching(self, keywords: tuple[str, ...]) -> list[Passage]:
-        """Like a search by keyword, but a passage need not hold most of the words."""
-        stored = self._ask_volumes(lambda store: store.matching(keywords))
-        return in_turns([*stored, *self._search_zims(Query((), keywords))])
 
     def readable(self) -> list[Entry]:
         """The entries whose text is in a volume that is not known to be damaged."""
@@ -133,6 +130,11 @@ class Library:
         if self._complaints.get(about) != str(failure):
             self._complaints[about] = str(failure)
             log.warning("%s", failure)
+
+
+def _is_among(documents: set[str | None], passage: Passage) -> bool:
+    """An encyclopedia's source is named for the whole work, and a document's for itself."""
+    return passage.title in documents and passage.source.name.startswith(passage.title[:20])
 
 
 def _volumes(entries: list[Entry]) -> list[str]:

@@ -1,9 +1,10 @@
 """The few passages of a persona's documents that bear on what was said."""
 
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from carl_kiosk.english.keywords import keywords
+from carl_kiosk.knowledge import Query
 from carl_kiosk.knowledge.library.search import Library
 from carl_kiosk.knowledge.passage import Passage
 from carl_kiosk.knowledge.semantic.index import Index, titled
@@ -18,14 +19,6 @@ _LIKENESS_WEIGHT = 30
 #: In reciprocal rank fusion. The smaller it is, the more a first place counts.
 _DAMPING = 5
 _LONGEST_TEXT = 600
-#: They say nothing of what a passage is about.
-_FUNCTION_WORDS = frozenset(
-    """a about am an and any are as at be been but by can could d did didn do does doesn don for
-    from had has have he her here him his how i if in is isn it its ll m many me much my no not of
-    oh on or our re s she should so some t than that the their them then there these they this
-    those to us ve was we well were what when where which who whom whose why will with would
-    yeah yes you your""".split()  # noqa: SIM905
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,11 +47,10 @@ class Finder:
         Any thread may call this. Raises Fault.
         """
         text = text[-_LONGEST_TEXT:]
-        words = re.findall(r"[^\W_]+", text.lower())
-        if not (keywords := tuple(dict.fromkeys(w for w in words if w not in _FUNCTION_WORDS))):
+        if not (words := tuple(keywords(text))):
             return []
         by_meaning = self._index.nearest(text, _CANDIDATES)
-        likely = _fused(by_meaning, self._library.matching(keywords)[:_CANDIDATES])[:_SCORED]
+        likely = _fused(by_meaning, self._library.search(Query((), words))[:_CANDIDATES])[:_SCORED]
         ranks = self._rerank(text, [titled(passage) for passage in likely])
         likenesses = self._index.above_par(text, likely)
         scores = [r + _LIKENESS_WEIGHT * like for r, like in zip(ranks, likenesses, strict=True)]

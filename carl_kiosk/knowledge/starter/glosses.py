@@ -38,7 +38,22 @@ def articles(net: WordNet) -> Iterator[Article]:
         links = sum(kind in _COUNTED_LINKS for kind, _, _ in synset.links)
         prominence = 0.3 + 0.3 * uses / (uses + 3) + 0.01 * min(links, 5)
         prominence += 0.06 * (net.chief_sense[synset.words[0].lower()] is synset)
+        title += "" if _is_usual(net, synset, title) else f" ({_kind(net, synset)})"
         yield Article(title, " ".join(_sentences(net, synset)), SOURCE, aliases, prominence)
+
+
+def _is_usual(net: WordNet, synset: Synset, word: str) -> bool:
+    """WordNet lists the commonest sense first, but only of words that its tagged texts had."""
+    senses = [each for each in net.senses[word.lower()] if word in each.words]
+    uses = {each.topic: net.uses_of(word, each) for each in senses}
+    is_commonest = 2 * uses.get(synset.topic, 0) > sum(uses.values())
+    return len(senses) <= 1 or (net.chief_sense[word.lower()] is synset and is_commonest)
+
+
+def _kind(net: WordNet, synset: Synset) -> str:
+    """What tells it from its namesakes, as in an encyclopedia's "Mercury (planet)"."""
+    parents = net.linked(synset, Link.KIND_OF, Link.INSTANCE_OF)
+    return parents[0].words[0] if parents else "noun"
 
 
 def proper_name(net: WordNet, synset: Synset) -> str:

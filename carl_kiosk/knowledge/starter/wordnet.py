@@ -129,7 +129,9 @@ def _word_facts(net: WordNet, word: str, senses: list[Synset]) -> Iterator[tuple
         yield "everyday", []
     # "What does Dad mean?" asks for no definition.
     somebody = net.uses[word, Topic.PERSON] >= _OFTEN
-    if len(senses) == 1 and common and word.count(" ") < 2 and not somebody:
+    # A noun is defined from an article, since an encyclopedia's is plainer.
+    is_single = len(senses) == 1 and senses[0].part_of_speech != "noun"
+    if is_single and common and word.count(" ") < 2 and not somebody:
         meaning = re.sub(r"^\([^)]*\) *", "", re.split(r"; (?![^(]*\))", common[0].gloss)[0])
         yield "meaning", [determined(common[0], meaning)]
     if not somebody and (animal_class := _animal_class(net, word, senses)):

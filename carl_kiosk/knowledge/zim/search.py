@@ -14,15 +14,16 @@ from carl_kiosk.knowledge.zim import titles
 from carl_kiosk.knowledge.zim.page import Page
 from carl_kiosk.knowledge.zim.volume import Mount, Volume
 
-_MAX_SUBJECTS = 24
-_MAX_KEYWORDS = 10
+_MAX_SUBJECTS = 48
+_MAX_KEYWORDS = 20
 _NAMED_ARTICLES = 6
 _PER_NAMED_ARTICLE = 8
-_FOUND_ARTICLES = 6
+_FOUND_ARTICLES = 8
 _PER_FOUND_ARTICLE = 3
 #: A title that is not spelt as heard costs a search of the title index, so few subjects get one.
 _SUGGESTED_SUBJECTS = 4
-_LOOSER_SEARCHES = 3
+_RAREST = 5
+_PER_LOOSER_SEARCH = 3
 #: After this long a search opens no more articles, and gives what it has.
 _SEARCH_SECONDS = 6.0
 
@@ -71,15 +72,22 @@ def _named(volume: Volume, subjects: Sequence[str], deadline: float) -> dict[Pag
 
 
 def _found(volume: Volume, keywords: Sequence[str], deadline: float) -> Iterator[Page]:
-    """The articles with every keyword, or else with all but one."""
-    searches = [keywords] if keywords else []
-    if len(keywords) > 2:
-        searches += islice(combinations(keywords, len(keywords) - 1), _LOOSER_SEARCHES)
-    paths: list[str] = []
-    for words in searches:
-        if not paths and time.monotonic() < deadline:
-            paths = volume.holding(words, _FOUND_ARTICLES)
-    for path in paths:
+    """The articles with every keyword, and then those with the rarest."""
+    counts = {word: volume.count(word) for word in keywords}
+    known = sorted(filter(counts.get, counts), key=counts.__getitem__)
+    searches: list[Sequence[str]] = [known]
+    if len(known) > 2:
+        # The index cannot search for any of several words, so they are left out in turn.
+        rarest = known[:_RAREST]
+        searches += combinations(rarest, len(rarest) - 1)
+        searches += (rarest[:kept] for kept in range(len(rarest) - 2, 0, -1))
+    paths: dict[str, None] = {}
+    for words in filter(None, searches):
+        if len(paths) < _FOUND_ARTICLES and time.monotonic() < deadline:
+            paths |= dict.fromkeys(
+                volume.holding(words, _PER_LOOSER_SEARCH if paths else _FOUND_ARTICLES)
+            )
+    for path in islice(paths, _FOUND_ARTICLES):
         if time.monotonic() < deadline and (page := volume.page(path)) and page.texts:
             yield page
 
@@ -93,15 +101,13 @@ def _about(page: Page, aliases: Sequence[str], keywords: Sequence[str]) -> list[
 
 
 def _holding(page: Page, keywords: Sequence[str]) -> list[int]:
-    """The passages that hold nearly every keyword that the title does not."""
+    """The passages that hold the most of the keywords that the title does not."""
     title = _folded(page.title)
     hits = _hits(page, [word for word in keywords if not _pattern(word).search(title)])
     if not hits:
         return [0]
-    needed = max(1, len(hits) - 1 if len(keywords) > 2 else len(hits))
     weights = _weights(hits)
-    full = [place for place in weights if sum(place in each for each in hits) >= needed]
-    return sorted(full, key=lambda place: (-weights[place], place))[:_PER_FOUND_ARTICLE]
+    return sorted(weights, key=lambda place: (-weights[place], place))[:_PER_FOUND_ARTICLE]
 
 
 def _hits(page: Page, keywords: Sequence[str]) -> list[set[int]]:

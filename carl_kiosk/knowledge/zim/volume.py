@@ -64,6 +64,11 @@ class Volume:
             return []
         return list(self._searcher.search(Query().set_query(" ".join(words))).getResults(0, most))
 
+    def count(self, word: str) -> int:
+        """About how many articles hold the word."""
+        found = self._searcher and self._searcher.search(Query().set_query(word))
+        return found.getEstimatedMatches() if found else 0
+
     def target(self, path: str) -> str | None:
         """The path at the end of any redirects."""
         entry = self._entry(path)

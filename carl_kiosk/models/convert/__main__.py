@@ -10,11 +10,12 @@ import sys
 import traceback
 from pathlib import Path
 
-from carl_kiosk.models.convert import bert, onnx, t5, whisper
+from carl_kiosk.models.convert import bert, deberta, onnx, t5, whisper
 from carl_kiosk.models.convert.checkpoint import Checkpoint
 
 _CONVERTERS = {
     "bert": bert.convert,
+    "deberta": deberta.convert,
     "gate": bert.convert_with_own_heads,
     "t5": t5.convert,
     "whisper": whisper.convert,
@@ -29,7 +30,8 @@ def main(kind: str, originals: str, target: str, adapter: str | None = None) -> 
             _CONVERTERS[kind](
                 Checkpoint(Path(originals), Path(adapter) if adapter else None), Path(target)
             )
-        shutil.copyfile(Path(originals, "tokenizer.json"), Path(target, "tokenizer.json"))
+        tokenizer = "spm.model" if kind == "deberta" else "tokenizer.json"
+        shutil.copyfile(Path(originals, tokenizer), Path(target, tokenizer))
     except OSError as error:
         print(error.errno or errno.EIO)
         return os.EX_IOERR

@@ -15,7 +15,6 @@ from carl_kiosk.models.convert.checkpoint import Checkpoint, save
 #: For each architecture, the layer that pools the first token, if there is one, and the head.
 _HEADS = {
     "BertForSequenceClassification": ("bert.pooler.dense", "classifier"),
-    "RobertaForSequenceClassification": ("classifier.dense", "classifier.out_proj"),
     "RobertaForQuestionAnswering": (None, "qa_outputs"),
 }
 

@@ -44,15 +44,17 @@ class Checkpoint:
         tokens |= {added["id"]: added["content"] for added in tokenizer["added_tokens"]}
         return [tokens.get(i, f"<unused_{i}>") for i in range(self.config["vocab_size"])]
 
-    def tensor(self, name: str) -> NDArray[np.float32]:
+    def rows(self, name: str, part: slice = slice(None)) -> NDArray[np.float32]:
+        """Some rows of a tensor, as it was published."""
         entry = self._header[name]
-        values = np.fromfile(
-            self._weights,
-            dtype=_DTYPES[entry["dtype"]],
-            count=math.prod(entry["shape"]),
-            offset=self._data_offset + entry["data_offsets"][0],
-        )
-        tensor = values.reshape(entry["shape"]).astype(np.float32, copy=False)
+        (count, *shape), dtype = entry["shape"], np.dtype(_DTYPES[entry["dtype"]])
+        rows, size = range(count)[part], math.prod(shape)
+        offset = self._data_offset + entry["data_offsets"][0] + rows.start * size * dtype.itemsize
+        values = np.fromfile(self._weights, dtype, len(rows) * size, offset=offset)
+        return values.reshape(len(rows), *shape).astype(np.float32, copy=False)
+
+    def tensor(self, name: str) -> NDArray[np.float32]:
+        tensor = self.rows(name)
         if f"{name}.a" in self.adapter:
             b, a = (self.adapter[f"{name}.{part}"].astype(np.float32) for part in "ba")
             tensor += b @ a
@@ -60,7 +62,7 @@ class Checkpoint:
 
     def linear(self, layer: Any, *names: str) -> None:
         """Fill a dense or embedding layer. Several names are stacked, to be one multiplication."""
-        weights, scales = zip(*(_int8(self.tensor(f"{n}.weight")) for n in names), strict=True)
+        weights, scales = zip(*(int8(self.tensor(f"{n}.weight")) for n in names), strict=True)
         layer.weight = np.concatenate(weights)
         layer.weight_scale = np.concatenate(scales)
         if any(f"{name}.bias" in self._header for name in names):
@@ -83,7 +85,7 @@ def save(spec: Any, target: Path) -> None:
     spec.save(str(target))
 
 
-def _int8(weight: NDArray[np.float32]) -> tuple[NDArray[np.int8], NDArray[np.float32]]:
+def int8(weight: NDArray[np.float32]) -> tuple[NDArray[np.int8], NDArray[np.float32]]:
     """Scale each row to fill a byte. Overwrites `weight`, which may be 160 MB."""
     peak = np.maximum(weight.max(axis=1), -weight.min(axis=1))
     scale = (127 / np.where(peak > 1e-30, peak, 127)).astype(np.float32)

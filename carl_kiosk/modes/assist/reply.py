@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from carl_kiosk.check.llm.plain import plain
 from carl_kiosk.core.suggestions import SuggestionType
+from carl_kiosk.english.words import WORD
 from carl_kiosk.knowledge.passage import sentences
 from carl_kiosk.modes.assist.cards import CARD_CHARS
 
@@ -66,7 +67,7 @@ def draft(written: str) -> str:
 
 
 def _gist(text: str) -> str:
-    return " ".join(re.findall(r"[^\W_]+", text.casefold()))
+    return " ".join(WORD.findall(text.casefold()))
 
 
 def _shortened(text: str) -> str:

@@ -10,8 +10,9 @@ from dataclasses import dataclass
 from datetime import date
 
 from carl_kiosk.core.ratings import Alignment, Exhibit
+from carl_kiosk.english.keywords import overlap
 from carl_kiosk.english.numbers import to_digits
-from carl_kiosk.modes.debate.wording import nearest_sentence, overlap
+from carl_kiosk.modes.debate.wording import nearest_sentence
 
 #: From this age, a figure for something that changes is old.
 _OLD_YEARS = 3

@@ -1,14 +1,13 @@
 """The agents of the trusted corpus."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
-from itertools import chain, zip_longest
+from itertools import chain
 
 from carl_kiosk.check import Checker
-from carl_kiosk.check.llm.research import query_for
 from carl_kiosk.check.local.checker import LocalChecker, Step
+from carl_kiosk.check.retrieval import query_for
 from carl_kiosk.core.facts import Fact, Outcome
-from carl_kiosk.knowledge import Evidence, Query
+from carl_kiosk.knowledge import Evidence
 from carl_kiosk.knowledge.sources import Sources
 from carl_kiosk.modes.debate.agents import Errand
 from carl_kiosk.modes.debate.reader import Reader, as_items, weigh
@@ -43,8 +42,7 @@ class KnowledgeAgent:
         answers = (step.settle(order) for step in self._exact)
         if answer := next(filter(None, answers), None):
             errand.items += as_items(answer)
-        found = chain.from_iterable(zip_longest(*self._sources.search(query(errand))))
-        self._reader.confirm(errand, self._reader.pick(errand, list(filter(None, found))))
+        self._reader.pick(errand, [*chain(*self._sources.search(query_for(errand.order.text)))])
 
 
 class ServiceAgent:
@@ -55,8 +53,4 @@ class ServiceAgent:
         self._reader = reader
 
     def run(self, errand: Errand) -> None:
-        self._reader.study(errand, self._service.search(query(errand)))
-
-
-def query(errand: Errand) -> Query:
-    return replace(query_for(errand.order.text), text=errand.order.text)
+        self._reader.study(errand, self._service.search(query_for(errand.order.text)))

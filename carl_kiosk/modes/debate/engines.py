@@ -108,7 +108,7 @@ def local_judge(settings: Settings, agent_pool: AgentPool) -> Judge:
 def agent_pool(settings: Settings, local: LocalEngines) -> AgentPool:
     """The models that weigh prose are loaded at their first use: a language model needs none."""
     local, allowed = local.without_network(), AllowList(settings.debate.allow)
-    reader = Reader(local.reranker(), _weigher(settings, local), local.entailer)
+    reader = Reader(local.retriever(), _weigher(settings, local))
     knowledge = KnowledgeAgent(local.exact_steps(), Standby(local.checker), local.sources(), reader)
     corpus: list[Agent] = [knowledge]
     web: list[Agent] = []
@@ -127,7 +127,6 @@ def agent_pool(settings: Settings, local: LocalEngines) -> AgentPool:
 
 
 def _weigher(settings: Settings, local: LocalEngines) -> Callable[[Sources], Checker]:
-    repairer = Standby(local.repairer)
     return lambda sources: EnglishChecker(
-        LocalChecker((), [repairer()(sources)], DISSENT), settings.carl.languages
+        LocalChecker((), local.prose(sources), DISSENT), settings.carl.languages
     )

@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from carl_kiosk.core.errors import Fault
 from carl_kiosk.core.facts import Verdict
 from carl_kiosk.core.ratings import Alignment, Label
+from carl_kiosk.english.keywords import overlap
 from carl_kiosk.english.quantities import FALLING
 from carl_kiosk.modes.debate import amounts, verdicts
 from carl_kiosk.modes.debate.agent_pool import AgentPool
 from carl_kiosk.modes.debate.agents import Item, Order, Tool
 from carl_kiosk.modes.debate.check_state import CheckState
 from carl_kiosk.modes.debate.context import Caveat
-from carl_kiosk.modes.debate.wording import LONGEST_RATIONALE, nearest_sentence, one_line, overlap
+from carl_kiosk.modes.debate.wording import LONGEST_RATIONALE, nearest_sentence, one_line
 
 #: An item with this score cannot settle a claim, and is enough to dispute one.
 DISSENT = 0.5

@@ -5,8 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from carl_kiosk.check import Checker, Progress
-from carl_kiosk.check.local.reading.answerer import Ranks
-from carl_kiosk.check.local.repair.findings import Entails
+from carl_kiosk.check.retrieval import Retriever
 from carl_kiosk.config import clock
 from carl_kiosk.core.facts import Outcome, Source, Verdict
 from carl_kiosk.core.ratings import Alignment, Exhibit
@@ -16,41 +15,26 @@ from carl_kiosk.knowledge.sources import Sources
 from carl_kiosk.modes.debate.agents import Errand, Item
 from carl_kiosk.modes.debate.amounts import are_alike
 from carl_kiosk.modes.debate.statistics import Statistic
-from carl_kiosk.modes.debate.support import confirmation
-from carl_kiosk.modes.debate.wording import overlap
 
-#: The reranker's time grows with what it reads, so shared words choose its shortlist.
-_MOST_RANKED = 8
 _MOST_ITEMS = 4
 _MOST_SOURCES_WEIGHED = 3
-_MOST_CONFIRMING = 2
 #: A reranker score. It is lenient, since a false claim resembles the truth only in part.
 _RELEVANT = -3.0
-#: For a statistic that code compared, or a passage that confirms. Other scores are fitted.
+#: For a statistic that code compared. Other scores are fitted.
 _SET_SCORE = 0.8
 _SIDES = {Outcome.CORRECT: Alignment.SUPPORTS, Outcome.CORRECTION: Alignment.CONTRADICTS}
 
 
 class Reader:
-    def __init__(
-        self,
-        reranker: Ranks,
-        weigher: Callable[[Sources], Checker],
-        entailer: Callable[[], Entails],
-    ) -> None:
+    def __init__(self, retriever: Retriever, weigher: Callable[[Sources], Checker]) -> None:
         """`weigher` gives a checker that knows nothing but those sources."""
-        self._reranker = reranker
+        self._retriever = retriever
         self._weigher = weigher
-        self._entailer = entailer
 
     def pick(self, errand: Errand, passages: Sequence[Passage]) -> list[Passage]:
         """Report the few that bear most on the order, and return them best first."""
-        text = errand.order.text
-        titled = {passage: f"{passage.title}: {passage.text}" for passage in passages}
-        shortlist = sorted(titled, key=lambda each: -overlap(text, titled[each]))[:_MOST_RANKED]
-        scores = self._reranker.scores(text, [titled[each] for each in shortlist])
-        ranked = sorted(zip(scores, shortlist, strict=True), key=lambda scored: -scored[0])
-        picked = [(score, each) for score, each in ranked[:_MOST_ITEMS] if score >= _RELEVANT]
+        hits = self._retriever.best(errand.order.text, passages)[:_MOST_ITEMS]
+        picked = [(hit.score, hit.passage) for hit in hits if hit.score >= _RELEVANT]
         errand.items += [
             Item(
                 _exhibit(each.source, each.text, Alignment.NEUTRAL, 1 / (1 + math.exp(-score / 2)))
@@ -70,16 +54,6 @@ class Reader:
         for source in sources[:_MOST_SOURCES_WEIGHED] if errand.weighs else ():
             own = _Retrieved([each for each in passages if each.source == source])
             weigh(errand, self._weigher(Sources([own])))
-        self.confirm(errand, best)
-
-    def confirm(self, errand: Errand, best: Sequence[Passage]) -> None:
-        """The last resort, for a claim on which no item has taken a side."""
-        for passage in best[:_MOST_CONFIRMING] if errand.weighs else ():
-            if errand.dropped.is_set() or any(item.takes_a_side for item in errand.items):
-                return
-            if finding := confirmation(errand.fact, passage.text, self._entailer()):
-                exhibit = _exhibit(passage.source, passage.text, Alignment.SUPPORTS, _SET_SCORE)
-                errand.items.append(Item(exhibit, finding))
 
 
 def weigh(errand: Errand, checker: Checker) -> Verdict:

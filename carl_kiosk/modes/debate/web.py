@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from concurrent.futures import Future, wait
 from functools import partial
 
+from carl_kiosk.check.retrieval import query_for
 from carl_kiosk.knowledge.online.allowlist import AllowList
 from carl_kiosk.knowledge.online.fetch import Barred, Fetcher, Unread
 from carl_kiosk.knowledge.online.searxng import Hit, Searxng
@@ -12,7 +13,6 @@ from carl_kiosk.knowledge.online.wikipedia import Wikipedia
 from carl_kiosk.knowledge.passage import Passage
 from carl_kiosk.modes.debate.agents import Errand
 from carl_kiosk.modes.debate.bounded_threads import BoundedThreads
-from carl_kiosk.modes.debate.corpus import query
 from carl_kiosk.modes.debate.reader import Reader
 
 _MOST_PAGES = 4
@@ -27,7 +27,7 @@ class WikipediaAgent:
         self._reader = reader
 
     def run(self, errand: Errand) -> None:
-        found = self._wikipedia.search(query(errand))
+        found = self._wikipedia.search(query_for(errand.order.text))
         self._reader.study(errand, [p for p in found if self._allowed.admits(p.source.url)])
 
 

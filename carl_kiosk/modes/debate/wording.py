@@ -3,7 +3,7 @@
 import re
 import textwrap
 
-from carl_kiosk.check.local.repair.terms import forms_in, is_small, words_of
+from carl_kiosk.english.keywords import overlap
 from carl_kiosk.knowledge.passage import sentences
 
 LONGEST_RATIONALE = 200
@@ -12,12 +12,6 @@ LONGEST_RATIONALE = 200
 def warm_up() -> None:
     """The tables of word forms take seconds to load on a Pi, and the first claim has only eight."""
     overlap("claims", "claims")
-
-
-def overlap(claim: str, text: str) -> float:
-    """From 0 to 1, how many of the claim's telling words the text has."""
-    wanted, held = {word for word in words_of(claim) if not is_small(word)}, forms_in(text)
-    return sum(not held.isdisjoint(forms_in(word)) for word in wanted) / max(len(wanted), 1)
 
 
 def nearest_sentence(claim: str, passage: str) -> str:

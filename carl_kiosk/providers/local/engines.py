@@ -1,5 +1,6 @@
 """The engines that run on the device."""
 
+import threading
 from collections.abc import Callable
 from copy import copy
 from dataclasses import replace
@@ -7,8 +8,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from carl_kiosk.check import Checker
-from carl_kiosk.check.local.checker import LocalChecker, Step, Weigher
-from carl_kiosk.check.local.confidence import CAUTIONS, Scale
+from carl_kiosk.check.local.checker import LocalChecker, Step
+from carl_kiosk.check.local.confidence import CAUTIONS
 from carl_kiosk.check.local.linking import Linker
 from carl_kiosk.config import clock
 from carl_kiosk.config.settings import Online, Settings
@@ -24,10 +25,9 @@ from carl_kiosk.providers.local.english_only import EnglishChecker, EnglishSpott
 from carl_kiosk.spot import Rewriter, Spotter
 
 if TYPE_CHECKING:
-    from carl_kiosk.check.local.reading.answerer import Reading
-    from carl_kiosk.check.local.repair.verifier import ClaimVerifier
+    from carl_kiosk.check.local.prose.weigher import Prose
+    from carl_kiosk.check.retrieval import Retriever
     from carl_kiosk.models.embedder import LocalEmbedder
-    from carl_kiosk.models.entailer import Entailer
     from carl_kiosk.models.gate import GateModel
     from carl_kiosk.models.reranker import Reranker
 
@@ -50,6 +50,7 @@ class LocalEngines:
         )
         self.searches = Searches()
         self._loaded: dict[catalog.Model, Any] = {}
+        self._loading = threading.Lock()
 
     def without_network(self) -> Self:
         """The same engines, on the same loaded models, with no online source of evidence."""
@@ -61,7 +62,7 @@ class LocalEngines:
         """Fetch and build all that these engines need, without loading it."""
         self.model_cache.keep_only(catalog.every_model())
         for_text = (catalog.RERANKER, catalog.READER, catalog.ENTAILER, catalog.EMBEDDER)
-        for model in (self.whisper, catalog.GATE, catalog.REWRITER, *for_text):
+        for model in (self.whisper, catalog.GATE, catalog.REWRITER, catalog.WRITER, *for_text):
             self.model_cache.path(model)
         self._starter_knowledge()
 
@@ -77,10 +78,10 @@ class LocalEngines:
         return self._once(GateModel, catalog.GATE)
 
     def rewriter(self) -> Rewriter:
-        from carl_kiosk.models.rewriter import RewriterModel
+        from carl_kiosk.models.t5 import T5
         from carl_kiosk.spot.local.rewriter import LocalRewriter
 
-        return LocalRewriter(self._once(RewriterModel, catalog.REWRITER))
+        return LocalRewriter(self._once(T5, catalog.REWRITER))
 
     def spotter(self) -> Spotter:
         from carl_kiosk.spot.local.spotter import LocalSpotter
@@ -88,10 +89,8 @@ class LocalEngines:
         return EnglishSpotter(LocalSpotter(self.gate(), self.rewriter()))
 
     def checker(self) -> Checker:
-        entailer = self.entailer()
-        weighers: list[Weigher] = [self.reading(entailer), self.repairing(entailer)]
         needed = CAUTIONS[self._settings.carl.caution]
-        checker = LocalChecker(self.exact_steps(), weighers, needed, self.linker())
+        checker = LocalChecker(self.exact_steps(), self.prose(), needed, self.linker())
         return EnglishChecker(checker, self._settings.carl.languages)
 
     def linker(self) -> Linker:
@@ -103,30 +102,24 @@ class LocalEngines:
 
         return word.isalpha() and not (is_english(word) or self.reranker().knows(word))
 
-    def reading(self, entailer: "Entailer") -> "Reading":
-        from carl_kiosk.check.local.reading.answerer import Reading
-        from carl_kiosk.models.reader import Reader
-
-        reader = self._once(Reader, catalog.READER)
-        return Reading(self.sources(), self.reranker(), reader, entailer, Scale.named("answers"))
-
-    def entailer(self) -> "Entailer":
+    def prose(self, sources: Sources | None = None) -> "Prose":
+        from carl_kiosk.check.local.prose.weigher import Prose
+        from carl_kiosk.check.local.prose.writer import Writer
         from carl_kiosk.models.entailer import Entailer
+        from carl_kiosk.models.reader import Reader
+        from carl_kiosk.models.t5 import T5
 
-        return self._once(Entailer, catalog.ENTAILER)
+        return Prose(
+            self.retriever(sources),
+            self._once(Reader, catalog.READER),
+            Writer(self._once(T5, catalog.WRITER)),
+            self._once(Entailer, catalog.ENTAILER),
+        )
 
-    def repairing(self, entailer: "Entailer | None" = None) -> "ClaimVerifier":
-        return self.repairer(entailer)(self.sources())
+    def retriever(self, sources: Sources | None = None) -> "Retriever":
+        from carl_kiosk.check.retrieval import Retriever
 
-    def repairer(self, entailer: "Entailer | None" = None) -> Callable[[Sources], "ClaimVerifier"]:
-        from carl_kiosk.check.local.repair.verifier import ClaimVerifier
-        from carl_kiosk.knowledge.almanac import Almanac
-        from carl_kiosk.knowledge.starter.synsets import wordnet_folder
-        from carl_kiosk.knowledge.thesaurus import Thesaurus
-
-        model = entailer or self.entailer()
-        almanac, thesaurus = Almanac(self._starter_knowledge()), Thesaurus(wordnet_folder())
-        return lambda sources: ClaimVerifier(sources, almanac, thesaurus, model)
+        return Retriever(sources or self.sources(), self.reranker())
 
     def exact_steps(self) -> list[Step]:
         from carl_kiosk.check.local.calculator.calculator import Calculator
@@ -160,8 +153,10 @@ class LocalEngines:
         return self._once(Reranker, catalog.RERANKER)
 
     def _once(self, load: Callable[[Path, int], Loaded], model: catalog.Model) -> Loaded:
-        if model not in self._loaded:
-            self._loaded[model] = load(self.model_cache.path(model), self._threads)
+        # A debate's agents ask for their models side by side.
+        with self._loading:
+            if model not in self._loaded:
+                self._loaded[model] = load(self.model_cache.path(model), self._threads)
         loaded: Loaded = self._loaded[model]
         return loaded
 

@@ -3,6 +3,7 @@
 import re
 
 from carl_kiosk.core.facts import Talk
+from carl_kiosk.english.words import WORD
 
 _NOISE = re.compile(
     r"m+|h+m+|m+h+m*|u+[hm]+|e+r+m*|e+h+|a+h+a*|o+h+|o{2,}|(?:ha|he){2,}h?|ha|huh|wow|gosh"
@@ -21,7 +22,7 @@ def is_filler(talk: Talk) -> bool:
             fact.answer is None and utterance.number - fact.utterance.number <= _REPLY_WITHIN
             for fact in talk.facts
         )
-        for word in re.findall(r"[^\W_]+", utterance.text.casefold()):
+        for word in WORD.findall(utterance.text.casefold()):
             if not (_NOISE.fullmatch(word) or (_REPLY.fullmatch(word) and not may_reply)):
                 return False
     return True

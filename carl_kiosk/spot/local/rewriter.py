@@ -4,22 +4,23 @@ from collections.abc import Sequence
 
 from carl_kiosk.core.facts import Spot
 from carl_kiosk.core.talk import Utterance
+from carl_kiosk.english.faithful import grounded
 from carl_kiosk.english.prose import capitalised
-from carl_kiosk.models.rewriter import RewriterModel
-from carl_kiosk.models.talk_format import SEPARATOR
-from carl_kiosk.spot.local.faithful import grounded
+from carl_kiosk.models.t5 import T5
+from carl_kiosk.models.talk_format import SEPARATOR, rewriter_input
 
 #: The least mean log-probability of a line's tokens.
 _LEAST_SCORE = -0.25
 
 
 class LocalRewriter:
-    def __init__(self, model: RewriterModel) -> None:
+    def __init__(self, model: T5) -> None:
         self._model = model
 
     def rewrite(self, earlier: Sequence[str], words: str, utterance: Utterance) -> list[Spot]:
-        line, score = self._model.rewrite(earlier, words)
-        parts = line.split(SEPARATOR) if score >= _LEAST_SCORE else []
+        drafts = self._model.write(rewriter_input(earlier, words))
+        lines = (each.line for each in drafts if each.score >= _LEAST_SCORE)
+        parts = (part for line in lines for part in line.split(SEPARATOR))
         return [spot for part in parts if (spot := _spot(part, earlier, words, utterance))]
 
 

@@ -9,6 +9,7 @@ import pytest
 from carl_kiosk.check import Progress
 from carl_kiosk.check.llm.checker import ModelChecker
 from carl_kiosk.check.llm.research import Research
+from carl_kiosk.check.retrieval import Retriever
 from carl_kiosk.config import paths
 from carl_kiosk.config.prompts import Prompts
 from carl_kiosk.core.errors import Fault
@@ -139,7 +140,7 @@ def reranker():
 
 @pytest.fixture
 def research(store, reranker):
-    return Research(Sources([store]), reranker)
+    return Research(Retriever(Sources([store]), reranker))
 
 
 @pytest.mark.parametrize(
@@ -187,6 +188,8 @@ def test_passages_are_numbered_data_and_without_any_the_model_is_not_asked(resea
 
 def test_a_broken_source_costs_only_its_own_evidence(store, reranker, tmp_path):
     broken = Store(tmp_path / "missing.db")
-    assert Research(Sources([broken, store]), reranker).passages(fact())[0].title == "Mars"
+    assert (
+        Research(Retriever(Sources([broken, store]), reranker)).passages(fact())[0].title == "Mars"
+    )
     with pytest.raises(Fault):
-        Research(Sources([broken]), reranker).passages(fact())
+        Research(Retriever(Sources([broken]), reranker)).passages(fact())

@@ -10,6 +10,7 @@ from carl_kiosk.cli.main import main
 from carl_kiosk.core.errors import Fault, Mistake
 from carl_kiosk.core.events import Sending, Spent
 from carl_kiosk.core.scene import Leaving
+from carl_kiosk.knowledge import Query
 from carl_kiosk.knowledge.library.changes import add, remove
 from carl_kiosk.knowledge.library.search import Library
 from carl_kiosk.knowledge.semantic import index as indexing
@@ -68,7 +69,7 @@ def test_the_real_models_find_a_passage_that_shares_no_word_with_the_question(st
     assert main(["knowledge", "add", str(terms), "--persona", "Shop"]) == 0
     assert len(stored(state)) == 1
     asked = "Is a refund possible?"
-    assert Library(state, "Shop").matching(("refund", "possible")) == []
+    assert Library(state, "Shop").search(Query((), ("refund", "possible"))) == []
     environ = {"CARL_STATE_DIR": str(state), "CARL_ASSIST_PERSONA": "shop"}
     usual = assist.finder(EngineBuilder(load(environ=environ), print, print), live=False)
     found = usual.find(asked, leeway=6)

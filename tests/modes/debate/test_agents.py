@@ -10,14 +10,13 @@ from carl_kiosk.app.privacy import privacy_line
 from carl_kiosk.app.settings import SCHEMA
 from carl_kiosk.check import Progress
 from carl_kiosk.config import settings as config
-from carl_kiosk.core.facts import Fact, Outcome, Spot
+from carl_kiosk.core.facts import Fact, Outcome
 from carl_kiosk.core.ratings import Label
 from carl_kiosk.core.talk import Utterance
 from carl_kiosk.modes.debate import engines as debate
 from carl_kiosk.modes.debate.addresses import remote_agents
 from carl_kiosk.modes.debate.agents import Order, Tool
 from carl_kiosk.modes.debate.rater import Rater
-from carl_kiosk.modes.debate.support import confirmation
 from carl_kiosk.providers.gemini.settings import Gemini
 from carl_kiosk.providers.local.engines import LocalEngines
 from carl_kiosk.web.pairings import Scope
@@ -77,18 +76,6 @@ def hit(url, content=""):
 def test_carls_own_knowledge(plain, local, claim, label, rationale):
     verdict = check(rater(plain, local), claim)
     assert (verdict.rating.label, rationale in verdict.text) == (label, True)
-
-
-def test_a_whole_passage_can_confirm(local):
-    passage = "The Quillon Bridge is in Kent. It was designed by Ada Brook, and opened in 1932."
-
-    def confirmed(claim):
-        fact = Fact.of(1, Spot.claim(claim, Utterance(claim)))
-        return confirmation(fact, passage, local.entailer()) == claim
-
-    assert confirmed("Ada Brook designed the Quillon Bridge.")
-    assert not confirmed("Tom Brook designed the Quillon Bridge.")
-    assert not confirmed("The Quillon Bridge closed in 1932.")
 
 
 def test_the_web_is_searched_read_dated_and_held_to_the_list(plain, local, site):

@@ -21,7 +21,7 @@ from carl_kiosk.check.local.tables import (
 )
 from carl_kiosk.check.local.tables.finding import Finding, Query
 from carl_kiosk.check.local.tables.surroundings import InDoubt, Surroundings
-from carl_kiosk.core.facts import Fact, Outcome, Verdict
+from carl_kiosk.core.facts import LONGEST_BANNER, Fact, Outcome, Verdict
 from carl_kiosk.english import units
 from carl_kiosk.english.cleaning import as_statements, essential_words
 from carl_kiosk.english.grammar import Parser
@@ -29,7 +29,6 @@ from carl_kiosk.english.phrasings import Grammar, read_grammar
 from carl_kiosk.english.prose import capitalised
 from carl_kiosk.knowledge.almanac import Almanac
 
-_MAX_BANNER_CHARS = 200
 _NEGATION = re.compile(r"\b(?:not|never|nor|neither)\b")
 
 
@@ -56,7 +55,7 @@ class Lookup:
         else:
             findings = search.judgements(asked, _plain(fact.answer))
         try:
-            found = next((f for f in findings if len(f.sentence) <= _MAX_BANNER_CHARS), None)
+            found = next((f for f in findings if len(f.sentence) <= LONGEST_BANNER), None)
         except InDoubt:
             # A reader of prose would only take the better-known namesake.
             return Verdict(Outcome.UNVERIFIABLE)

@@ -1,0 +1,1 @@
+"""Settling a fact from prose: models read it, and a fitted scale says how far to trust them."""

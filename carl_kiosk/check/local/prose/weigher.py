@@ -1,0 +1,132 @@
+"""From a fact to its likeliest verdict, by what kind of thing was asked or said."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from carl_kiosk.check.local.checker import Explain
+from carl_kiosk.check.local.prose.answers import Answerer, Infers, Reads
+from carl_kiosk.check.local.prose.claims import Verifier
+from carl_kiosk.check.local.prose.definitions import definitions
+from carl_kiosk.check.local.prose.finding import Finding, Inquiry
+from carl_kiosk.check.local.prose.writer import Kind, Reply, Sense, Writer
+from carl_kiosk.check.retrieval import Retriever
+from carl_kiosk.core.facts import Fact, Outcome, Verdict
+from carl_kiosk.english.keywords import keywords, overlap
+from carl_kiosk.english.prose import capitalised
+from carl_kiosk.knowledge.starter.synsets import SOURCE as DICTIONARY
+
+#: Longer than anything that a table asks, and than the models can read.
+_MOST_CHARS = 300
+_YES, _NO = re.compile(r"(?i)(?:yes|yeah|yep|yup)\W*$"), re.compile(r"(?i)(?:no|nope|nah)\W*$")
+_OPPOSITES = {Outcome.CORRECT: Outcome.CORRECTION, Outcome.CORRECTION: Outcome.CORRECT}
+_NOT_IN_BOOKS = (Kind.CHANGES, Kind.HERE)
+#: Two Winston Churchills were born three years apart, and no source has every namesake.
+_OF_A_LIFE = re.compile(r"\b(?:born|died?)\b.*\b(?:\d{3,4}|\w+teen)\b")
+
+
+class Prose:
+    """A Weigher. Any thread may use it. Raises Fault if no source is working."""
+
+    def __init__(
+        self, retriever: Retriever, reader: Reads, writer: Writer, entailer: Infers
+    ) -> None:
+        self._retriever = retriever
+        self._writer = writer
+        self._answerer = Answerer(reader, writer, entailer)
+        self._verifier = Verifier(self._answerer, writer, entailer)
+
+    def weigh(self, fact: Fact, explain: Explain) -> Verdict | None:
+        best = max(self.findings(fact, explain), key=lambda each: each.confidence, default=None)
+        if best is None:
+            return None
+        source, passage = best.passage.source, best.passage.text
+        return Verdict(
+            best.outcome, best.text, (source,), passage=passage, confidence=best.confidence
+        )
+
+    def findings(self, fact: Fact, explain: Explain) -> Iterator[Finding]:
+        if len(fact.wording) > _MOST_CHARS or not keywords(fact.wording):
+            return iter(())
+        talk = " ".join(turn.text for turn in fact.context)
+        inquiry = Inquiry(self._retriever, explain, talk, is_asked=not fact.is_claim)
+        if fact.is_claim:
+            return self._of_claim(fact.wording, inquiry)
+        sense = self._writer.of_question(fact.question)
+        inquiry = _suited(inquiry, sense)
+        if sense.kind is Kind.YES_OR_NO:
+            return self._of_yes_or_no(sense.words, fact.answer, inquiry)
+        if fact.answer is None:
+            return self._of_question(fact.question, sense, inquiry)
+        return self._of_reply(Reply(fact.question, fact.answer.rstrip(".!")), sense, inquiry)
+
+    def _of_question(self, question: str, sense: Sense, inquiry: Inquiry) -> Iterator[Finding]:
+        # What a name means is not what it names.
+        if sense.kind is Kind.DEFINITION and (sense.words.islower() or "mean" not in question):
+            defined = list(definitions(sense.words, inquiry))
+            yield from defined
+            # What is left may be a description, such as "What is a baby goat?".
+            if defined or len(keywords(sense.words)) < 2 or inquiry.retriever.openings(sense.words):
+                return
+        finds = self._answerer.finds(question, inquiry)
+        is_sole = sense.kind not in (Kind.SEVERAL, Kind.DEFINITION)
+        for answer in self._answerer.answers(question, finds, is_sole=is_sole):
+            passage = answer.find.excerpt.hit.passage
+            yield Finding(Outcome.ANSWER, answer.banner, passage, "answers", answer.signals)
+
+    def _of_reply(self, reply: Reply, sense: Sense, inquiry: Inquiry) -> Iterator[Finding]:
+        is_sentence = overlap(reply.question, reply.said) > 0.5 and len(reply.said.split()) > 3
+        if is_sentence:
+            return self._of_claim(f"{reply.said}.", inquiry)
+        if not (claim := self._writer.statement(reply.question, reply.said)):
+            inquiry.explain("The reply does not fit the question.")
+            return iter(())
+        is_sole = sense.kind not in (Kind.SEVERAL, Kind.DEFINITION)
+        return self._verifier.findings(claim, [reply] if is_sole else [], inquiry)
+
+    def _of_yes_or_no(self, claim: str, reply: str | None, inquiry: Inquiry) -> Iterator[Finding]:
+        if reply is None:
+            findings = self._of_claim(claim, inquiry)
+            return (replace(each, outcome=Outcome.ANSWER) for each in findings)
+        if _NO.match(reply):
+            return map(_opposite, self._of_claim(claim, inquiry))
+        return self._of_claim(claim, inquiry) if _YES.match(reply) else iter(())
+
+    def _of_claim(self, claim: str, inquiry: Inquiry) -> Iterator[Finding]:
+        sense = self._writer.of_claim(claim)
+        is_denial = sense.kind is Kind.DENIAL
+        if is_denial:
+            claim = f"{capitalised(sense.words).rstrip('.')}."
+            sense = self._writer.of_claim(claim)
+        replies = self._writer.replies(claim) if sense.kind is not Kind.SEVERAL else []
+        for finding in self._verifier.findings(claim, replies, _suited(inquiry, sense)):
+            ruling = _opposite(finding) if is_denial else finding
+            is_unasked_correction = ruling.outcome is Outcome.CORRECTION and not inquiry.is_asked
+            if is_unasked_correction and _OF_A_LIFE.search(claim):
+                inquiry.explain("The year of a birth or a death may be a namesake's.")
+            elif not is_denial or _may_rule_on_denial(finding, claim):
+                yield ruling
+
+
+def _may_rule_on_denial(finding: Finding, denied: str) -> bool:
+    """Only the subject's own article refutes one, and "It has" is no answer to "It hasn't".
+
+    People mostly deny the loose and the old usage that a dictionary records: a peanut is no nut.
+    """
+    if finding.outcome is not Outcome.CORRECT:
+        return True
+    is_plain = finding.signals["linked"] and not finding.signals["qualifier_added"]
+    return bool(is_plain) and finding.text != denied and finding.passage.source != DICTIONARY
+
+
+def _suited(inquiry: Inquiry, sense: Sense) -> Inquiry:
+    """Each reading of the words can only add a caution."""
+    if sense.kind in _NOT_IN_BOOKS:
+        inquiry.explain("It is about the household or the present, so only documents are read.")
+        inquiry = replace(inquiry, is_for_documents=True)
+    may_be_private = inquiry.may_be_private or sense.may_be_private
+    return replace(inquiry, doubt=max(inquiry.doubt, sense.doubt), may_be_private=may_be_private)
+
+
+def _opposite(finding: Finding) -> Finding:
+    return replace(finding, outcome=_OPPOSITES.get(finding.outcome, finding.outcome))

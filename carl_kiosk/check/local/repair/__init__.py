@@ -1,1 +1,0 @@
-"""Verifying a claim against prose, by trying to repair it. A "line" is one sentence of a source."""

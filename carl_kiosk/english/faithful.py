@@ -1,0 +1,98 @@
+"""Holding a rewrite to the talk: its names, numbers and negations must be the speaker's own."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from rapidfuzz import fuzz, process
+
+from carl_kiosk.english.inflection import lemmas
+from carl_kiosk.english.numbers import to_digits
+from carl_kiosk.english.words import FUNCTION_WORDS, WORD, is_english, unaccented
+
+_NOT = r"not|never|nor|without|cannot|\w+n['’]t|(?:is|are|do|does|did|was|were|ca|has|have)nt"
+_NEGATION = re.compile(rf"(?i)\b(?:{_NOT}|no|none)\b")
+#: What follows in its clause is denied. The "no" of "no, wait" and a tag's "isn't it" deny nothing.
+_DENIAL = re.compile(rf"(?i)(?:\b(?:{_NOT})|(?<=\w )no|(?-i:^No))(?=((?: +[\w'’-]+){{1,6}}))")
+_ADVERBS = frozenset({"even", "really", "actually", "ever", "quite", "exactly", "got"})
+_FIGURE = re.compile(r"\d+(?:[.,/]\d+)*")
+#: How alike a word must be to one in the talk to be taken for its respelling.
+_RESPELT = 75
+#: The words that a question may need of its own. A claim has no such need.
+_ASKING = """
+    name called mean word term plural first surname stand besides long time times divided plus minus
+"""
+
+
+def grounded(draft: str, earlier: Sequence[str], words: str, *, is_question: bool) -> str | None:
+    """The draft with the talk's own spellings, or None if it says what the talk did not."""
+    talk = " . ".join([*earlier[-3:], words])[-4000:]
+    text, added = in_own_words(draft, talk)
+    if set(map(_key, added)).difference(_ASKING.split() if is_question else ()):
+        return None
+    return text if _counts_alike(text, words, talk) and _negates_alike(text, words) else None
+
+
+def in_own_words(draft: str, talk: str) -> tuple[str, list[str]]:
+    """A model's draft with the spellings of what it was given, and the words that it added."""
+    spellings = {_key(word): str(word) for word in WORD.findall(talk)}
+    stems = {stem for key in spellings for stem in lemmas(key)}
+    added: list[str] = []
+
+    def restored(found: re.Match[str]) -> str:
+        word, key = found[0], _key(found[0])
+        if key in spellings:
+            return word if spellings[key].isascii() else spellings[key]
+        if key in FUNCTION_WORDS or key[0].isdigit() or not stems.isdisjoint(lemmas(key)):
+            return word
+        is_name = not is_english(key) or (word[0].isupper() and found.start() > 0)
+        if is_name and (
+            like := process.extractOne(
+                key, list(spellings), scorer=fuzz.ratio, score_cutoff=_RESPELT
+            )
+        ):
+            return spellings[like[0]]
+        added.append(word)
+        return word
+
+    return WORD.sub(restored, draft), [*added, *re.findall("<unk>", draft)]
+
+
+def negations(text: str) -> int:
+    return len(_NEGATION.findall(text))
+
+
+def _key(word: str) -> str:
+    return unaccented(word).casefold()
+
+
+def _counts_alike(text: str, words: str, talk: str) -> bool:
+    """A figure that is repeated, as in a long sum, must be repeated as often as it was said."""
+    ours, theirs = _figures(text), _figures(words)
+    is_miscounted = any(1 < count < theirs[figure] for figure, count in ours.items())
+    # "One" is as often a pronoun.
+    return set(ours) <= {*_figures(talk), "1"} and not is_miscounted
+
+
+def _figures(text: str) -> Counter[str]:
+    return Counter(each.replace(",", "") for each in _FIGURE.findall(to_digits(text)))
+
+
+def _negates_alike(text: str, words: str) -> bool:
+    """A word that both have is denied in both, or in neither."""
+    answer = text.rpartition("?")[2]
+    if _NEGATION.search(answer) and not _NEGATION.search(words) and answer == text:
+        return False
+    shared = set(map(_root, WORD.findall(answer))) & set(map(_root, WORD.findall(words)))
+    return _denied(answer) & shared == _denied(words) & shared
+
+
+def _denied(text: str) -> set[str]:
+    """The first telling word after each negation."""
+    after = (map(_key, WORD.findall(each)) for each in _DENIAL.findall(text))
+    firsts = (next((w for w in each if w not in FUNCTION_WORDS | _ADVERBS), "") for each in after)
+    return set(map(_root, firsts))
+
+
+def _root(word: str) -> str:
+    return min(lemmas(_key(word)), key=lambda lemma: (len(lemma), lemma))
