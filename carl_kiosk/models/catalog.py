@@ -175,9 +175,9 @@ ENTAILER = Model(
             "config.json", 1_090, "a6c616d6dabeacf90fd0e776c741d3f0f30a05533ccf0bd3b5b62e94cfaa8d57"
         ),
         File(
-            "spm.model",
-            2_464_616,
-            "c679fbf93643d19aab7ee10c0b99e460bdbc02fedf34b92b05af343b4af586fd",
+            "tokenizer.json",
+            8_656_646,
+            "05402ffae6dd382a8491b1d29bfc139bec5d332662e86a026f433ce54c25c202",
         ),
         File(
             "model.safetensors",

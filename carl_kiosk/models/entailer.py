@@ -28,7 +28,6 @@ class Entailer:
 
     def __init__(self, path: Path, threads: int) -> None:
         with loading(path):
-            # The tokenizers library needs 100 MB for a vocabulary as large as this.
             self._tokenizer = SentencePieceProcessor(str(path / "spm.model"))
             self._words = np.load(path / "words.npy", mmap_mode="r")
             self._session = load_session(path, threads)

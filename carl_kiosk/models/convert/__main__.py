@@ -30,8 +30,7 @@ def main(kind: str, originals: str, target: str, adapter: str | None = None) -> 
             _CONVERTERS[kind](
                 Checkpoint(Path(originals), Path(adapter) if adapter else None), Path(target)
             )
-        tokenizer = "spm.model" if kind == "deberta" else "tokenizer.json"
-        shutil.copyfile(Path(originals, tokenizer), Path(target, tokenizer))
+        shutil.copyfile(Path(originals, "tokenizer.json"), Path(target, "tokenizer.json"))
     except OSError as error:
         print(error.errno or errno.EIO)
         return os.EX_IOERR

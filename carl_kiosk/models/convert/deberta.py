@@ -3,12 +3,14 @@
 The vocabulary is half of the weights and is hardly read, so it stays in a file of its own.
 """
 
+from base64 import b64decode
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import onnx
 from numpy.typing import NDArray
+from sentencepiece import sentencepiece_model_pb2
 
 from carl_kiosk.models.convert.checkpoint import Checkpoint, int8
 from carl_kiosk.models.entailer import MAX_TOKENS
@@ -47,6 +49,7 @@ _ATTENTION = """
 
 def convert(checkpoint: Checkpoint, target: Path) -> None:
     _save_words(checkpoint, target / "words.npy")
+    _save_tokenizer(checkpoint, target / "spm.model")
     config, graph = checkpoint.config, _Graph(checkpoint)
     state = graph.norm("words", "deberta.embeddings.LayerNorm")
     distances = _distance_embeddings(checkpoint)
@@ -66,6 +69,24 @@ def _save_words(checkpoint: Checkpoint, path: Path) -> None:
     name, count = "deberta.embeddings.word_embeddings.weight", checkpoint.config["vocab_size"]
     parts = (slice(first, first + _WORDS_AT_ONCE) for first in range(0, count, _WORDS_AT_ONCE))
     np.save(path, np.concatenate([int8(checkpoint.rows(name, part))[0] for part in parts]))
+
+
+def _save_tokenizer(checkpoint: Checkpoint, path: Path) -> None:
+    """For SentencePiece, since the tokenizers library needs 100 MB for so large a vocabulary."""
+    published: Any = checkpoint.settings("tokenizer.json")
+    model = sentencepiece_model_pb2.ModelProto()  # type: ignore[attr-defined]
+    kinds = model.SentencePiece
+    special = {token["content"]: kinds.CONTROL for token in published["added_tokens"]}
+    special["[UNK]"] = kinds.UNKNOWN
+    for piece, score in published["model"]["vocab"]:
+        is_byte = piece.startswith("<0x")
+        kind = kinds.BYTE if is_byte else special.get(piece, kinds.NORMAL)
+        model.pieces.add(piece=piece, score=score, type=kind)
+    model.trainer_spec.byte_fallback = True
+    for step in published["normalizer"]["normalizers"]:
+        if step["type"] == "Precompiled":
+            model.normalizer_spec.precompiled_charsmap = b64decode(step["precompiled_charsmap"])
+    path.write_bytes(model.SerializeToString())
 
 
 def _distance_embeddings(checkpoint: Checkpoint) -> NDArray[np.float32]:
