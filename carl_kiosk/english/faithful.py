@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from rapidfuzz import fuzz, process
 
-from carl_kiosk.english.inflection import lemmas
+from carl_kiosk.english.inflection import lemmas, root
 from carl_kiosk.english.numbers import to_digits
 from carl_kiosk.english.words import FUNCTION_WORDS, WORD, is_english, unaccented
 
@@ -95,4 +95,4 @@ def _denied(text: str) -> set[str]:
 
 
 def _root(word: str) -> str:
-    return min(lemmas(_key(word)), key=lambda lemma: (len(lemma), lemma))
+    return root(_key(word))

@@ -13,6 +13,11 @@ def lemmas(word: str) -> frozenset[str]:
     return frozenset([word, *(found or [word.removesuffix("s")])])
 
 
+def root(word: str) -> str:
+    """The shortest word of which it may be a form."""
+    return min(lemmas(word), key=lambda lemma: (len(lemma), lemma))
+
+
 @talk_cache(20_000)
 def is_in_dictionary(word: str) -> bool:
     return bool(lemminflect.getAllLemmas(word))

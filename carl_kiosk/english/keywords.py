@@ -1,7 +1,7 @@
 """The words that say what a text is about, and how far another text has them."""
 
 from carl_kiosk.core.caches import talk_cache
-from carl_kiosk.english.inflection import can_be, is_in_dictionary, lemmas
+from carl_kiosk.english.inflection import can_be, is_in_dictionary, root
 from carl_kiosk.english.numbers import to_digits
 from carl_kiosk.english.words import FUNCTION_WORDS, WORD, unaccented
 
@@ -38,5 +38,4 @@ def names_and_figures(text: str) -> frozenset[str]:
 
 @talk_cache(20_000)
 def _stem(word: str) -> str:
-    lemma = min(lemmas(word), key=lambda each: (len(each), each))
-    return lemma[:_STEM_LETTERS] if is_in_dictionary(word) else lemma
+    return root(word)[:_STEM_LETTERS] if is_in_dictionary(word) else root(word)
