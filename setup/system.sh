@@ -1,7 +1,6 @@
 # shellcheck shell=bash
 # What ties Carl into the system: the units, the polkit rule, the command, console and log.
 
-UNITS=(carl.service carl-import.service)
 WATCH_SECONDS=20
 NO_BLANKING=consoleblank=0
 # Holds the kernel's earlier setting, if the installer changed it.
@@ -10,23 +9,36 @@ BLANKING_WAS=$PROGRAM/consoleblank.was
 # False in a chroot, even one that shares /run with a running system.
 is_booted() { [[ -d /run/systemd/system ]] && ! systemd-detect-virt --quiet --chroot; }
 
-# connect RELEASE
+# connect RELEASE: its units take the place of any other release's.
 connect() {
-    local unit
-    for unit in "${UNITS[@]}"; do save "$UNIT_FOLDER/$unit" 644 <"$1/systemd/$unit"; done
+    local unit wanted=()
+    for unit in "$1"/systemd/carl*; do
+        save "$UNIT_FOLDER/${unit##*/}" 644 <"$unit"
+        if grep -qxF '[Install]' "$unit"; then wanted+=("${unit##*/}"); fi
+    done
+    for unit in $(installed_units); do
+        [[ -e $1/systemd/$unit ]] || remove_unit "$unit"
+    done
     save "$POLKIT_RULE" 644 <"$1/systemd/${POLKIT_RULE##*/}"
     ln -sfn "$CURRENT/setup/carl" "$COMMAND"
-    systemctl --quiet enable "${UNITS[@]}"
+    systemctl --quiet enable "${wanted[@]}"
     if is_booted; then systemctl daemon-reload; fi
+}
+
+# Each of Carl's units names its manual, which tells it from one that the owner wrote.
+installed_units() {
+    grep -ls '^Documentation=file:///opt/carl/' "$UNIT_FOLDER"/carl* | sed 's|.*/||' || true
+}
+
+remove_unit() {
+    if grep -qxF '[Install]' "$UNIT_FOLDER/$1"; then systemctl --quiet disable "$1"; fi
+    rm "$UNIT_FOLDER/$1"
 }
 
 disconnect() {
     local unit
     stop_carl
-    for unit in "${UNITS[@]}"; do
-        if [[ -e $UNIT_FOLDER/$unit ]]; then systemctl --quiet disable "$unit"; fi
-        rm -f "$UNIT_FOLDER/$unit"
-    done
+    for unit in $(installed_units); do remove_unit "$unit"; done
     rm -f "$POLKIT_RULE" "$LASTING_LOG"
     if [[ $(readlink "$COMMAND") == "$PROGRAM"/* ]]; then rm "$COMMAND"; fi
     if is_booted; then

@@ -1,10 +1,12 @@
-"""What Carl says to systemd: that it is up, that it is alive, and that the Pi should go off."""
+"""What Carl says to systemd: that it is up and alive, and what it needs done as root."""
 
 import logging
 import os
 import socket
 import subprocess
+import sys
 import time
+from pathlib import Path
 
 from carl_kiosk.core.errors import Fault
 from carl_kiosk.core.wording import Phrase
@@ -14,10 +16,19 @@ log = logging.getLogger(__name__)
 #: Well inside any sensible WatchdogSec, even when a frame is slow.
 _FEED_SECONDS = 1.0
 _POWER_OFF_SECONDS = 30.0
+#: A unit that is waited for has a shorter TimeoutStartSec, and the phone waits a little longer.
+_START_SECONDS = 80.0
+#: As in setup/layout.sh.
+PROGRAM = Path("/opt/carl")
 
 
 def is_service() -> bool:
     return bool(os.environ.get("NOTIFY_SOCKET"))
+
+
+def is_appliance() -> bool:
+    """Whether this is the Carl that the installer made, and so has the units in systemd/."""
+    return Path(sys.prefix).is_relative_to(PROGRAM)
 
 
 def notify(news: str) -> None:
@@ -52,3 +63,16 @@ def power_off() -> None:
     except (OSError, subprocess.SubprocessError) as error:
         log.warning("%s", error)
         raise Fault(Phrase("Carl could not switch the power off.")) from error
+
+
+def start(unit: str, wait: bool) -> None:
+    """Carl's one way to root: a unit that systemd/50-carl.rules lets it start.
+
+    Raises Fault if the system refuses, or if a unit that is waited for fails.
+    """
+    command = ["systemctl", "start", "--no-ask-password", *([] if wait else ["--no-block"]), unit]
+    try:
+        subprocess.run(command, check=True, timeout=_START_SECONDS)
+    except (OSError, subprocess.SubprocessError) as error:
+        log.warning("%s", error)
+        raise Fault("Carl's system could not do that. Restart Carl, and try again.") from error

@@ -35,7 +35,20 @@ def test_a_first_install_lays_out_the_appliance(box: Box) -> None:
     assert (box / CONFIG).read_text() == packaged.replace("\n[web]\n", "\n[web]\nbind = 0.0.0.0\n")
     assert (box / KEY).read_text() == ""
     assert (box / "etc/polkit-1/rules.d/50-carl.rules").is_file()
-    assert "systemctl --quiet enable carl.service carl-import.service" in box.calls()
+    (enabled,) = (call.split() for call in box.calls() if " enable " in call)
+    assert {"carl.service", "carl-import.service"} <= set(enabled)
+
+
+def test_an_upgrade_removes_the_units_that_it_lacks_but_not_the_owners(box: Box) -> None:
+    helper = box.write("checkout/systemd/carl-old.service", "Documentation=file:///opt/carl/\n")
+    own = box.write("etc/systemd/system/carl-mine.service", "ExecStart=/opt/carl/mine\n")
+    box.install()
+    assert own.with_name(helper.name).exists()
+    assert not any(helper.name in call for call in box.calls())
+
+    helper.unlink()
+    box.install()
+    assert (own.with_name(helper.name).exists(), own.exists()) == (False, True)
 
 
 def test_only_a_running_system_is_tuned_and_started(box: Box) -> None:

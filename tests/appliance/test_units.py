@@ -71,7 +71,24 @@ def test_the_units_the_installer_and_carl_agree_on_places() -> None:
         assert values(unit, "EnvironmentFile") == [f"{place['CURRENT']}/setup/environment"]
 
 
-@pytest.mark.skipif(not shutil.which("duk"), reason="needs duktape, polkit's own interpreter")
+def test_every_unit_names_its_manual_so_that_the_installer_knows_it() -> None:
+    for unit in UNITS.glob("carl*"):
+        assert values(unit.name, "Documentation")[0].startswith("file:///opt/carl/")
+
+
+def polkit(user: str, action: str, **details: str) -> str:
+    if not shutil.which("duk"):
+        pytest.skip("needs duktape, polkit's own interpreter")
+    stand_in = f"""var polkit = {{
+        Result: {{YES: "yes", NO: "no", NOT_HANDLED: null}},
+        addRule: function (rule) {{
+            var lookup = function (key) {{ return {json.dumps(details)}[key]; }};
+            print(rule({{id: "org.freedesktop.{action}", lookup: lookup}}, {{user: "{user}"}}));
+        }}
+    }};"""
+    return output("duk", "-e", stand_in + (UNITS / "50-carl.rules").read_text()).strip()
+
+
 @pytest.mark.parametrize(
     ("user", "action", "result"),
     [
@@ -83,10 +100,18 @@ def test_the_units_the_installer_and_carl_agree_on_places() -> None:
         ("pi", "login1.power-off", "null"),
     ],
 )
-def test_polkit_lets_carl_power_off_and_nothing_else(user: str, action: str, result: str) -> None:
-    asked = json.dumps([{"id": f"org.freedesktop.{action}"}, {"user": user}])
-    polkit = f"""var polkit = {{
-        Result: {{YES: "yes", NO: "no", NOT_HANDLED: null}},
-        addRule: function (rule) {{ print(rule.apply(null, {asked})); }}
-    }};"""
-    assert output("duk", "-e", polkit + (UNITS / "50-carl.rules").read_text()).strip() == result
+def test_polkit_allows_carl_only_the_listed_actions(user: str, action: str, result: str) -> None:
+    assert polkit(user, action) == result
+
+
+@pytest.mark.parametrize(
+    ("verb", "unit", "result"),
+    [
+        ("start", "carl-update.service", "yes"),
+        ("stop", "carl-update.service", "no"),
+        ("start", "carl-update.service.mount", "no"),
+        ("start", "ssh.service", "no"),
+    ],
+)
+def test_polkit_lets_carl_start_only_its_helpers(verb: str, unit: str, result: str) -> None:
+    assert polkit("carl", "systemd1.manage-units", verb=verb, unit=unit) == result

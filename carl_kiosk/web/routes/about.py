@@ -6,6 +6,7 @@ from importlib.metadata import version
 
 from flask import Blueprint, Response
 
+from carl_kiosk.appliance import systemd
 from carl_kiosk.appliance.doctor.finding import Finding, Health
 from carl_kiosk.config.settings import Settings
 from carl_kiosk.config.show import written
@@ -20,7 +21,11 @@ routes = Blueprint("about", __name__, url_prefix="/page")
 @routes.get("/about")
 def about() -> Json:
     address = site().address
-    return {"version": version("carl-kiosk"), "addresses": address.urls() if address else []}
+    return {
+        "version": version("carl-kiosk"),
+        "addresses": address.urls() if address else [],
+        "is_appliance": systemd.is_appliance(),
+    }
 
 
 @routes.get("/card")

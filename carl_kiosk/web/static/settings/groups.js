@@ -1,5 +1,6 @@
 // The order of the Settings view. A group's parts are settings, by id, or functions that take
 // `{settings, keys}` and give elements. `summary` is the few words beside its title.
+// A group with `needsAppliance` is shown only on a Carl that the installer made.
 
 import { el } from "../dom.js";
 import { markedWrong } from "../marks.js";
@@ -66,6 +67,15 @@ export const SECTIONS = {
       parts: ["history.keep", "history.retention_days"],
     },
     { title: "Phones", parts: [phones] },
+  ],
+  "This Carl": [
+    // Wi-Fi and clock
+
+    // Update
+
+    // Backup
+
+    // USB disk, Give Carl away
   ],
   "How Carl works": [
     { title: "Mode", summary: valueOf("carl.mode"), parts: ["carl.mode", "assist.persona"] },

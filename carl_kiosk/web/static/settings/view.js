@@ -1,5 +1,6 @@
 // The Settings view: a list of groups, each filled when it is first opened.
 
+import { get } from "../api.js";
 import { byId, el, setText } from "../dom.js";
 import { attempt, problemLine } from "../feedback.js";
 import { field } from "./field.js";
@@ -8,13 +9,20 @@ import { load, watch } from "./store.js";
 
 /** Gives the function that refreshes the view. */
 export function startSettings() {
-  for (const [title, groups] of Object.entries(SECTIONS)) {
-    byId("groups").append(el("h2", {}, title), el("div", { class: "groups" }, groups.map(group)));
-  }
   return async () => {
+    if (!byId("groups").children.length) drawSections(await get("/page/about"));
     const all = await load();
     for (const fold of byId("groups").querySelectorAll(".groups > [open]")) fold.fill(all);
   };
+}
+
+function drawSections({ is_appliance }) {
+  const sections = Object.entries(SECTIONS).flatMap(([title, all]) => {
+    const groups = all.filter(({ needsAppliance }) => is_appliance || !needsAppliance).map(group);
+    return groups.length ? [el("h2", {}, title), el("div", { class: "groups" }, groups)] : [];
+  });
+  // Two refreshes may overlap, and the second must not close what has been opened.
+  if (!byId("groups").children.length) byId("groups").append(...sections);
 }
 
 function group({ title, summary, parts }) {
