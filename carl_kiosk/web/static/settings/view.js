@@ -9,20 +9,27 @@ import { load, watch } from "./store.js";
 
 /** Gives the function that refreshes the view. */
 export function startSettings() {
+  const sections = Object.entries(SECTIONS).map(([title, all]) => section(title, all));
+  let about = null;
   return async () => {
-    if (!byId("groups").children.length) drawSections(await get("/page/about"));
+    about ??= await get("/page/about");
+    if (about.is_appliance) for (const complete of sections.splice(0)) complete();
     const all = await load();
     for (const fold of byId("groups").querySelectorAll(".groups > [open]")) fold.fill(all);
   };
 }
 
-function drawSections({ is_appliance }) {
-  const sections = Object.entries(SECTIONS).flatMap(([title, all]) => {
-    const groups = all.filter(({ needsAppliance }) => is_appliance || !needsAppliance).map(group);
-    return groups.length ? [el("h2", {}, title), el("div", { class: "groups" }, groups)] : [];
-  });
-  // Two refreshes may overlap, and the second must not close what has been opened.
-  if (!byId("groups").children.length) byId("groups").append(...sections);
+/** Draws what every Carl has, and gives the function that adds what only the appliance has. */
+function section(title, all) {
+  const folds = all.map(group);
+  const common = folds.filter((_, index) => !all[index].needsAppliance);
+  const heading = el("h2", { hidden: !common.length }, title);
+  const list = el("div", { class: "groups", hidden: !common.length }, common);
+  byId("groups").append(heading, list);
+  return () => {
+    if (common.length < folds.length) list.replaceChildren(...folds);
+    heading.hidden = list.hidden = !folds.length;
+  };
 }
 
 function group({ title, summary, parts }) {
