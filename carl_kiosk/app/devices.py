@@ -45,7 +45,7 @@ def _segmenter(settings: Settings, channel: int) -> Segmenter:
 
 def button(settings: Settings, inbox: Inbox) -> ReconnectingButton | None:
     pin, led_pin = settings.button.pin, settings.button.led_pin
-    if pin is None:
+    if pin is None and led_pin is None:
         return None
     return ReconnectingButton(pin, led_pin, inbox.post, expected=systemd.is_service())
 

@@ -220,7 +220,8 @@ class Live:
 
     def _new_flow(self, settings: Settings, welcome: Welcome) -> Flow:
         if self._launch.is_demo:
-            settings = replace(settings, history=History(keep=Keep.NOTHING))
+            button = replace(settings.button, power_off_seconds=None)
+            settings = replace(settings, history=History(keep=Keep.NOTHING), button=button)
         teaches = not (self._headless or self._from_file or welcome.is_over)
         return Flow(
             modes.policy(settings, live=True),
@@ -230,6 +231,7 @@ class Live:
             captions=settings.screen.captions,
             transcribing=kept(settings) is Keep.TRANSCRIPT,
             has_history=not self._launch.is_demo,
+            has_button=settings.button.pin is not None,
             vetoes=read_vetoes(settings.state_dir),
             counters=self._counters,
             catalogues=catalogues(settings.carl.languages),

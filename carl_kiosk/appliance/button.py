@@ -29,7 +29,7 @@ class Button:
 
     def __init__(
         self,
-        pin: int,
+        pin: int | None,
         led_pin: int | None,
         post: Callable[[Event], None],
         pin_factory: gpiozero.Factory | None = None,
@@ -38,11 +38,12 @@ class Button:
         with ExitStack() as opened:
             try:
                 pins = pin_factory or _open_pins(opened)
-                # The stack keeps the button alive: one that is collected goes silent.
-                button = gpiozero.Button(pin, bounce_time=BOUNCE_SECONDS, pin_factory=pins)
-                opened.enter_context(button)
-                button.when_pressed = lambda: post(ButtonDown())
-                button.when_released = lambda: post(ButtonUp())
+                if pin is not None:
+                    # The stack keeps the button alive: one that is collected goes silent.
+                    button = gpiozero.Button(pin, bounce_time=BOUNCE_SECONDS, pin_factory=pins)
+                    opened.enter_context(button)
+                    button.when_pressed = lambda: post(ButtonDown())
+                    button.when_released = lambda: post(ButtonUp())
                 if led_pin is not None:
                     self._led = opened.enter_context(gpiozero.LED(led_pin, pin_factory=pins))
             except Exception as error:  # Each GPIO library has errors of its own.
@@ -64,7 +65,7 @@ class ReconnectingButton:
     """The button, from whenever its pins can be had: their driver may load after Carl starts."""
 
     def __init__(
-        self, pin: int, led_pin: int | None, post: Callable[[Event], None], *, expected: bool
+        self, pin: int | None, led_pin: int | None, post: Callable[[Event], None], *, expected: bool
     ) -> None:
         """A button that is not `expected`, as on a laptop, is tried once and not missed."""
         self._pin, self._led_pin = pin, led_pin

@@ -5,14 +5,26 @@ from enum import Enum, auto
 
 from carl_kiosk.core.facts import Spot, Verdict
 from carl_kiosk.core.judgement import Judgement
-from carl_kiosk.core.scene import Invitation, Leaving
+from carl_kiosk.core.scene import Choice, Invitation, Leaving
 from carl_kiosk.core.talk import Utterance
 from carl_kiosk.core.vetoes import Vetoes
 
 
 @dataclass(frozen=True, slots=True)
 class Pressed:
-    """The space bar, or a tap on the screen."""
+    """The space bar."""
+
+
+@dataclass(frozen=True, slots=True)
+class Touched:
+    """A finger or the mouse comes down on the screen, perhaps on a target of the menu."""
+
+    choice: Choice | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Lifted:
+    choice: Choice | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -229,6 +241,8 @@ class Mended:
 
 Event = (
     Pressed
+    | Touched
+    | Lifted
     | ButtonDown
     | ButtonUp
     | StayedOn

@@ -1,4 +1,4 @@
-"""What a finger on the one button means."""
+"""What a finger on the one button, or on the screen, means."""
 
 import math
 from enum import Enum, auto

@@ -9,7 +9,10 @@ from carl_kiosk.core.scene import Message, State
 from carl_kiosk.core.talk import Utterance
 from carl_kiosk.core.wording import Phrase
 
-_PRESS = Phrase("Press the button and ask, from your seat, what the capital of Australia is.")
+#: Nothing tells Carl whether a button is wired to its pin.
+_PRESS = Phrase(
+    "Press the button or tap the screen, and ask, from your seat, what the capital of Australia is."
+)
 _TAP = Phrase("Tap the screen and ask, from your seat, what the capital of Australia is.")
 _ASK = Phrase("Now ask, from your seat, what the capital of Australia is.")
 _UNHEARD = Phrase("Nothing was heard. Then ask, from your seat, what the capital of Australia is.")

@@ -27,6 +27,15 @@ class Leaving(IntEnum):
     SOUND = auto()
 
 
+class Choice(Enum):
+    """What a long press on the screen offers."""
+
+    PAIR = auto()
+    #: In the middle, where the finger is likely to be, and may bounce.
+    CANCEL = auto()
+    SHUT_DOWN = auto()
+
+
 class BannerKind(StrEnum):
     ANSWER = "answer"
     CORRECTION = "correction"
@@ -191,7 +200,7 @@ class Scene:
     urgent: bool = False
     #: Whether the microphone is missing or has failed, whichever notice has its turn.
     is_deaf: bool = False
-    #: While it does not, nobody is told to press it.
+    #: While there is none that does, nobody is told to press it.
     button_works: bool = True
     banner: Banner | None = None
     #: Falls from 1 to 0 as the banner fades.
@@ -204,6 +213,7 @@ class Scene:
     #: The last utterances, oldest first, if the owner wants captions.
     captions: tuple[str, ...] = ()
     invitation: Invitation | None = None
+    menu: tuple[Choice, ...] = ()
     recap: Recap | None = None
     debate: Debate | None = None
     #: In assist mode, the end of the talk and its cards, oldest first.

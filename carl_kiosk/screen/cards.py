@@ -12,7 +12,7 @@ from carl_kiosk.screen.look import INK, QUIET, SOFT, Look
 
 #: The blank modules that a scanner needs round a code.
 _QUIET_ZONE = 4
-_PRESS = Phrase("Press the button to listen again.")
+_PRESS = Phrase("Press the button or tap the screen to listen again.")
 _TAP = Phrase("Tap the screen to listen again.")
 
 

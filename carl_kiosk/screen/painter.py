@@ -5,13 +5,14 @@ from dataclasses import replace
 
 from pygame import Rect, Surface
 
-from carl_kiosk.core.scene import Banner, Scene, State
+from carl_kiosk.core.scene import Banner, Choice, Scene, State
 from carl_kiosk.core.wording import Catalogue, Phrase, joined
 from carl_kiosk.screen.banner import BannerView, draw_unread
 from carl_kiosk.screen.captions import CaptionView
 from carl_kiosk.screen.cards import draw_invitation, draw_recap
 from carl_kiosk.screen.debate import DebateView
 from carl_kiosk.screen.look import AMBER, GROUND, INK, QUIET, SOFT, Look
+from carl_kiosk.screen.menu import draw_menu
 from carl_kiosk.screen.message import draw_countdown, draw_message
 from carl_kiosk.screen.rating import RatingView, draw_unread_rating
 from carl_kiosk.screen.strip import draw_open_microphone, draw_strip
@@ -20,6 +21,10 @@ from carl_kiosk.screen.typeface import Colour, Typeface
 
 #: Against burn-in, an idle picture takes a small step this often.
 DRIFT_EVERY_SECONDS = 60
+_PRESS = Phrase("Press the button or tap the screen, and Carl listens.")
+_TAP = Phrase("Tap the screen, and Carl listens.")
+_HOLD_EITHER = Phrase("Hold the button or the screen to pair a phone.")
+_HOLD_SCREEN = Phrase("Hold a finger on the screen to pair a phone.")
 
 
 class Painter:
@@ -30,6 +35,7 @@ class Painter:
         self._look = Look(size, typeface, large_print=large_print)
         self._scene: Scene | None = None
         self._drift_step = 0
+        self._targets: dict[Choice, Rect] = {}
         self._speak(Catalogue())
 
     def _speak(self, catalogue: Catalogue) -> None:
@@ -47,6 +53,9 @@ class Painter:
         fading = scene is not None and scene.banner is not None and 0 < scene.opacity < 1
         return fading or self._banner.moving
 
+    def choice_at(self, point: tuple[int, int]) -> Choice | None:
+        return next((each for each, at in self._targets.items() if at.collidepoint(point)), None)
+
     def paint(self, scene: Scene, now: float) -> Rect | None:
         """Bring the canvas up to date, and return the part that changed."""
         if scene.catalogue != self._look.catalogue:
@@ -54,7 +63,7 @@ class Painter:
         scene = _pared_down(scene) if self._look.large_print else scene
         before, self._scene = self._scene, scene
         # Nothing drifts while someone is reading.
-        is_read = scene.banner or scene.captions or scene.invitation
+        is_read = scene.banner or scene.captions or scene.invitation or scene.menu
         step = self._drift_step if is_read else int(now // DRIFT_EVERY_SECONDS)
         still = step == self._drift_step and not self._banner.moving
         self._drift_step = step
@@ -89,10 +98,14 @@ class Painter:
         return stage.move(drift), strip.move(drift)
 
     def _draw_stage(self, scene: Scene, stage: Rect, now: float) -> None:
-        look = self._look
+        look, self._targets = self._look, {}
         if scene.countdown is not None:
             self._banner.forget()
             draw_countdown(self.canvas, look, scene.countdown, stage)
+            return
+        if scene.menu:
+            self._banner.forget()
+            self._targets = draw_menu(self.canvas, look, scene.menu, stage)
             return
         if scene.invitation:
             self._banner.forget()
@@ -177,17 +190,20 @@ class Painter:
         if scene.tip and not scene.urgent:
             self._draw_footnote(scene.tip, QUIET, look.footnote_px, stage, look.gap_px // 2)
         lead, colour, hint = scene.notice or "", AMBER, ""
+        is_paused = scene.state is State.PAUSED
+        hold = _HOLD_EITHER if scene.button_works else _HOLD_SCREEN
         if scene.state is State.STARTING:
             lead, colour = lead or Phrase("Getting ready"), SOFT
         elif scene.message and not scene.urgent:
-            lead, colour, hint = scene.message.lead, INK, scene.message.hint or lead
-        elif scene.state is State.PAUSED and not scene.button_works:
-            hint = Phrase("A tap or the space bar starts listening.")
-        elif scene.state is State.PAUSED and lead:
+            hint = scene.message.hint or lead or (hold if is_paused else "")
+            lead, colour = scene.message.lead, INK
+        elif is_paused and lead and scene.button_works:
             hint = Phrase("The button, a tap or the space bar starts listening.")
-        elif scene.state is State.PAUSED:
-            lead, colour = Phrase("Press the button, and Carl listens."), SOFT
-            hint = Phrase("A tap or the space bar works too.")
+        elif is_paused and lead:
+            hint = Phrase("A tap or the space bar starts listening.")
+        elif is_paused:
+            lead, colour = _PRESS if scene.button_works else _TAP, SOFT
+            hint = joined(Phrase("The space bar works too."), hold, by=" ")
         draw_message(self.canvas, look, stage, lead, colour, hint)
 
 

@@ -35,6 +35,13 @@ class Pane:
         left, top = corners[self.rotation // 90]
         return display.blit(picture, self.frame.move(left * self.zoom, top * self.zoom))
 
+    def upright(self, point: tuple[float, float]) -> tuple[int, int]:
+        """Where a point of the display lies on the canvas. Off this pane, it is off the canvas."""
+        x, y = ((point[axis] - self.frame[axis]) // self.zoom for axis in (0, 1))
+        right, below = self.frame.width // self.zoom - 1 - x, self.frame.height // self.zoom - 1 - y
+        x, y = ((x, y), (y, right), (right, below), (below, x))[self.rotation // 90]
+        return int(x), int(y)
+
     def _half(self, rotation: int) -> "Pane":
         width, height = self.frame.size
         size = (width // 2, height) if rotation % 180 else (width, height // 2)

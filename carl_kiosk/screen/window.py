@@ -11,8 +11,8 @@ import pygame
 from pygame import Rect, Surface
 
 from carl_kiosk.core.errors import Fault
-from carl_kiosk.core.events import Event, PairingWanted, Pressed, Quit
-from carl_kiosk.core.scene import Scene
+from carl_kiosk.core.events import Event, Lifted, PairingWanted, Pressed, Quit, Touched
+from carl_kiosk.core.scene import Choice, Scene
 from carl_kiosk.screen.look import GROUND
 from carl_kiosk.screen.painter import Painter
 from carl_kiosk.screen.pane import Pane
@@ -28,6 +28,12 @@ _ONE_TAP_SECONDS = 0.25
 
 #: With no display SDL falls back on one of these, and draws to nowhere without complaint.
 _BLIND_DRIVERS = ("offscreen", "dummy", "evdev")
+_KEYS: dict[int, Event] = {
+    pygame.K_SPACE: Pressed(),
+    pygame.K_p: PairingWanted(),
+    pygame.K_q: Quit(),
+    pygame.K_ESCAPE: Quit(),
+}
 _REPAINT_EVENTS = (pygame.WINDOWEXPOSED, pygame.WINDOWSIZECHANGED, pygame.RENDER_DEVICE_RESET)
 
 
@@ -56,6 +62,7 @@ class Window:
         self._margin = margin_percent / 100
         self._typeface = Typeface(font)
         self._touched_at = -math.inf
+        self._finger: int | None = None
         #: Whether the display has lost its picture, and needs all of it again.
         self._spoiled = True
         try:
@@ -91,12 +98,8 @@ class Window:
         for event in pygame.event.get():
             if event.type in _REPAINT_EVENTS:
                 self._spoiled = True
-            elif _is_quit(event):
-                events.append(Quit())
-            elif self._is_press(event):
-                events.append(Pressed())
-            elif event.type == pygame.KEYDOWN and event.key == pygame.K_p:
-                events.append(PairingWanted())
+            elif found := self._input(event):
+                events.append(found)
         return events
 
     def close(self) -> None:
@@ -116,23 +119,33 @@ class Window:
     def _copy(self, part: Rect, display: Surface) -> list[Rect]:
         return [pane.copy(self._painter.canvas, part, display) for pane in self._panes]
 
-    def _is_press(self, event: pygame.Event) -> bool:
+    def _input(self, event: pygame.Event) -> Event | None:
         match event.type:
+            case pygame.QUIT:
+                return Quit()
             case pygame.KEYDOWN:
-                return bool(event.key == pygame.K_SPACE)
-            case pygame.MOUSEBUTTONDOWN:
-                # SDL may report a touch a second time, as a click.
-                return event.button == pygame.BUTTON_LEFT and not event.touch
+                return _KEYS.get(event.key)
+            # SDL may report a touch a second time, as a click.
+            case pygame.MOUSEBUTTONDOWN if event.button == pygame.BUTTON_LEFT and not event.touch:
+                return Touched(self._choice_at(event.pos))
+            case pygame.MOUSEBUTTONUP if event.button == pygame.BUTTON_LEFT and not event.touch:
+                return Lifted(self._choice_at(event.pos))
             case pygame.FINGERDOWN:
                 before, self._touched_at = self._touched_at, time.monotonic()
-                return self._touched_at - before > _ONE_TAP_SECONDS
-        return False
+                if self._touched_at - before > _ONE_TAP_SECONDS:
+                    self._finger = event.finger_id
+                    return Touched(self._choice_under(event))
+            case pygame.FINGERUP if event.finger_id == self._finger:
+                self._finger = None
+                return Lifted(self._choice_under(event))
+        return None
 
+    def _choice_under(self, finger: pygame.Event) -> Choice | None:
+        return self._choice_at((finger.x * self._size[0], finger.y * self._size[1]))
 
-def _is_quit(event: pygame.Event) -> bool:
-    return event.type == pygame.QUIT or (
-        event.type == pygame.KEYDOWN and event.key in (pygame.K_ESCAPE, pygame.K_q)
-    )
+    def _choice_at(self, point: tuple[float, float]) -> Choice | None:
+        choices = (self._painter.choice_at(pane.upright(point)) for pane in self._panes)
+        return next(filter(None, choices), None)
 
 
 def _start_driver() -> None:

@@ -81,10 +81,14 @@ def _controls(settings: Settings) -> Iterator[_Row]:
     has_button = settings.button.pin is not None
     yield "Tap" if has_button else "Tap the screen", "Starts or stops listening"
     yield "Tap twice", "Erases the last five minutes"
-    if settings.web.bind and not is_loopback(settings.web.bind):
-        yield "Hold for a second" if has_button else "Press P", "Shows a code to pair a phone"
+    can_pair = settings.web.bind and not is_loopback(settings.web.bind)
+    if has_button and can_pair:
+        yield "Hold for a second", "Shows a code to pair a phone"
     if has_button and (seconds := settings.button.power_off_seconds):
         yield f"Hold for {seconds:g} seconds", "Switches off. Unplug once the green light stays off"
+    offers = {"pair a phone": can_pair, "shut down": settings.button.power_off_seconds}
+    if offered := " or ".join(what for what, is_offered in offers.items() if is_offered):
+        yield "Hold the screen", f"On a touch screen, lets you {offered}"
 
 
 def _kept(settings: Settings, privacy: str) -> Iterator[str]:

@@ -96,7 +96,7 @@ def _identify() -> Pairing:
             cookies.drop()
         refuse_guesser()
         count_wrong_try()
-    raise Unauthorized("Pair with Carl first: hold its button for a moment, or run `carl pair`.")
+    raise Unauthorized("Pair with Carl first: hold its button or its screen, or run `carl pair`.")
 
 
 def _bearer() -> str | None:

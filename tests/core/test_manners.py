@@ -295,7 +295,9 @@ def test_captions_follow_the_words_as_they_come():
 
 def test_the_first_start_teaches_itself_and_every_start_says_who_hears():
     table = Table(listen=False, guide=Guide("Nothing is kept.", welcome=True))
-    assert table.scene.message.lead.startswith("Press the button and ask, from your seat")
+    assert table.scene.message.lead.startswith(
+        "Press the button or tap the screen, and ask, from your seat"
+    )
     table.send(e.Pressed())
     assert table.scene.message.hint == "Nothing is kept."
     table.wait(21)
@@ -326,4 +328,4 @@ def test_the_lesson_does_not_send_anyone_to_a_broken_button():
     assert not table.scene.button_works
     assert table.scene.message.lead.startswith("Tap the screen and ask")
     table.send(e.Mended(e.BUTTON))
-    assert table.scene.message.lead.startswith("Press the button and ask")
+    assert table.scene.message.lead.startswith("Press the button or tap the screen, and ask")

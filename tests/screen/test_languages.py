@@ -11,6 +11,7 @@ from carl_kiosk.core.ratings import Alignment, Exhibit, Label, Rating
 from carl_kiosk.core.scene import (
     Banner,
     BannerKind,
+    Choice,
     Debate,
     Invitation,
     Leaving,
@@ -58,6 +59,7 @@ SCENES = [
     Scene(),
     OFF,
     replace(OFF, button_works=False),
+    replace(OFF, menu=tuple(Choice)),
     replace(OFF, notice=Phrase("Paused after a long silence.")),
     replace(OFF, countdown=3),
     replace(OFF, countdown=0),

@@ -52,7 +52,7 @@ def test_fullscreen_shows_the_banner_and_takes_keys_and_clicks(size, key):
         display.click()
         display.press(key)
         output, _ = process.communicate(timeout=30)
-    assert output.split() == ["Pressed()", "Pressed()", "Quit()"]
+    assert output.split() == ["Pressed()", "Touched(choice=None)", "Lifted(choice=None)", "Quit()"]
     assert process.returncode == 0
 
 

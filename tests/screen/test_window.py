@@ -10,9 +10,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from carl_kiosk.core.errors import Fault
-from carl_kiosk.core.events import Pressed, Quit
-from carl_kiosk.core.scene import Scene, State
-from carl_kiosk.screen.look import GREEN, GROUND, QUIET, TEAL
+from carl_kiosk.core.events import Lifted, Quit, Touched
+from carl_kiosk.core.scene import Choice, Scene, State
+from carl_kiosk.screen.look import AMBER, FAINT, GREEN, GROUND, INK, QUIET, TEAL
 from carl_kiosk.screen.painter import Painter
 from carl_kiosk.screen.typeface import Typeface
 from carl_kiosk.screen.window import Window
@@ -68,18 +68,26 @@ def test_only_the_bar_touches_the_margin(size, rotation, margin_percent, scene, 
     assert set(map(tuple, pixels[:, left])) <= {GROUND, GREEN, TEAL, QUIET}
 
 
-CLICK = pygame.Event(pygame.MOUSEBUTTONDOWN, button=pygame.BUTTON_LEFT, touch=False)
+CLICK = pygame.Event(pygame.MOUSEBUTTONDOWN, button=pygame.BUTTON_LEFT, touch=False, pos=(9, 9))
 TOUCH_AS_CLICK = pygame.Event(pygame.MOUSEBUTTONDOWN, button=pygame.BUTTON_LEFT, touch=True)
 WHEEL = pygame.Event(pygame.MOUSEBUTTONDOWN, button=pygame.BUTTON_WHEELUP, touch=False)
-FINGER = pygame.Event(pygame.FINGERDOWN)
+
+
+def finger(kind, number=1, x=0.5, y=0.5):
+    return pygame.Event(kind, finger_id=number, x=x, y=y)
+
+
+FINGER = finger(pygame.FINGERDOWN)
+SECOND_FINGER = [finger(pygame.FINGERDOWN, 2), finger(pygame.FINGERUP, 2)]
 
 
 @pytest.mark.parametrize(
     ("posted", "events"),
     [
-        ([CLICK], [Pressed()]),
-        ([TOUCH_AS_CLICK, FINGER], [Pressed()]),
-        ([FINGER, FINGER], [Pressed()]),
+        ([CLICK], [Touched()]),
+        ([TOUCH_AS_CLICK, FINGER], [Touched()]),
+        ([FINGER, *SECOND_FINGER], [Touched()]),
+        ([FINGER, *SECOND_FINGER, finger(pygame.FINGERUP)], [Touched(), Lifted()]),
         ([WHEEL, pygame.Event(pygame.KEYDOWN, key=pygame.K_a)], []),
         ([pygame.Event(pygame.QUIT)], [Quit()]),
     ],
@@ -89,6 +97,30 @@ def test_inputs(posted, events):
         for event in posted:
             pygame.event.post(event)
         assert screen.inputs() == events
+
+
+@pytest.mark.parametrize("rotation", ROTATIONS)
+@pytest.mark.parametrize(
+    ("size", "both_sides", "margin"),
+    [((480, 320), False, 0), ((801, 481), True, 5), ((2600, 700), False, 5)],
+)
+def test_a_finger_gets_the_target_that_is_drawn_under_it(rotation, size, both_sides, margin):
+    fills = {Choice.PAIR: INK, Choice.SHUT_DOWN: AMBER, Choice.CANCEL: FAINT}
+    with window(rotation, margin, both_sides=both_sides) as screen:
+        pygame.display.set_mode(size)
+        screen.show(Scene(State.PAUSED, menu=tuple(Choice)), 0)
+        pixels, felt = rows(), {choice: [] for choice in (*Choice, None)}
+        for y in range(0, size[1], size[1] // 20):
+            for x in range(0, size[0], size[0] // 20):
+                pygame.event.post(pygame.Event(CLICK.type, CLICK.dict, pos=(x, y)))
+                felt[screen.inputs()[0].choice].append((x, y))
+        for choice, fill in fills.items():
+            assert len(felt[choice]) > 40, "each target covers a tenth of the screen"
+            assert np.mean([tuple(pixels[y, x]) == fill for x, y in felt[choice]]) > 0.7
+        assert not any(tuple(pixels[y, x]) == AMBER for x, y in felt[None])
+        x, y = felt[Choice.SHUT_DOWN][len(felt[Choice.SHUT_DOWN]) // 2]
+        pygame.event.post(finger(pygame.FINGERDOWN, x=(x + 0.5) / size[0], y=(y + 0.5) / size[1]))
+        assert screen.inputs() == [Touched(Choice.SHUT_DOWN)]
 
 
 def test_the_display_is_left_alone_until_it_is_exposed():

@@ -34,7 +34,9 @@ def test_it_is_true_to_the_name_and_the_settings():
     assert "“Zoë, forget that.”" in text
     assert "Tap the screen" in text
     assert "Nothing is kept" in text
-    assert not [each for each in ("Carl", "button", "Hold", "90 days", "one wrong") if each in text]
+    assert not [each for each in ("Carl", "button", "Hold for", "90 days") if each in text]
+    assert "one wrong" not in text
+    assert "Hold the screen On a touch screen, lets you shut down" in text
 
 
 def test_a_mode_that_takes_no_requests_offers_none():

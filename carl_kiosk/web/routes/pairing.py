@@ -39,7 +39,7 @@ def pair() -> Response:
     code, name = text_field("code", 200), text_field("name", 500, "Phone")
     if not (paired := site().pairings.redeem(code, name)):
         guards.count_wrong_try()
-        abort(401, "That code has been used, or is too old. Hold Carl's button for a new one.")
+        abort(401, "That code has been used, or is too old. Ask Carl to pair again.")
     pairing, token = paired
     site().bridge.post(Invited(None))
     cookies.give(token)

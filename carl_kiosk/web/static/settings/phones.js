@@ -34,5 +34,5 @@ export async function phones() {
   }
 
   await refreshing(list, refresh);
-  return [list, el("p", { class: "hint" }, "To add a phone, hold Carl’s button for a moment.")];
+  return [list, el("p", { class: "hint" }, "To add a phone, hold Carl’s button or its screen.")];
 }
