@@ -12,7 +12,7 @@ source "$ROOT/setup/release.sh"
 # shellcheck source=setup/system.sh
 source "$ROOT/setup/system.sh"
 
-APPLIANCE_PACKAGES=(dbus polkitd systemd tzdata "${CONSOLE_PACKAGES[@]}")
+APPLIANCE_PACKAGES=(dbus ntfs-3g polkitd systemd tzdata "${CONSOLE_PACKAGES[@]}")
 
 install_appliance() {
     local option unattended=false force=false extras='' edition=${WIKIPEDIA-}
@@ -130,6 +130,7 @@ tidy_up() {
 uninstall_appliance() {
     [[ $* == "" || $* == --purge ]] || refuse "uninstall takes only --purge."
     take_charge uninstall
+    if is_booted && [[ -d /media/carl/disk ]]; then systemctl start carl-disk@none.service || true; fi
     disconnect
     restore_blanking
     rm -rf "$PROGRAM"

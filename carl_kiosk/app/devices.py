@@ -13,9 +13,10 @@ from carl_kiosk.audio.speakers import Speakers
 from carl_kiosk.audio.speakers.cutter import Cutter
 from carl_kiosk.audio.voice import RmsDetector, SileroDetector, VoiceDetector
 from carl_kiosk.config.catalogues import catalogue
-from carl_kiosk.config.paths import boot_notice
+from carl_kiosk.config.paths import RESET_FAILED, boot_notice
 from carl_kiosk.config.settings import Settings
 from carl_kiosk.core.events import Impact
+from carl_kiosk.core.wording import Phrase
 
 #: Long enough for whoever wrote carl.txt to come and look, and over before the meal.
 _BOOT_NOTICE_SECONDS = 600.0
@@ -59,7 +60,13 @@ def watches(settings: Settings, heard: Speakers) -> list[Watch]:
     if systemd.is_service():
         notice = partial(_boot_notice, catalogue(settings.carl.languages[0]).language)
         watched.append(Watch("carl.txt", notice, Impact.BLOCKING, _BOOT_NOTICE_SECONDS))
+        watched.append(Watch("reset", _reset_trouble, Impact.BLOCKING, _BOOT_NOTICE_SECONDS))
     return watched
+
+
+def _reset_trouble() -> str | None:
+    unerased = Phrase("Not everything was erased. Write a new card before you give Carl away.")
+    return unerased if RESET_FAILED.exists() else None
 
 
 def _boot_notice(language: str) -> str | None:

@@ -9,6 +9,12 @@ from carl_kiosk.core.languages import ENGLISH
 _PACKAGE = Path(__file__).parents[1]
 #: A wheel carries the assets inside the package; a checkout has them beside it.
 ASSETS = _PACKAGE / "assets" if (_PACKAGE / "assets").is_dir() else _PACKAGE.parent / "assets"
+#: Where the appliance mounts its USB disk. It exists while one is chosen, plugged in or not.
+USB_DISK = Path("/media/carl/disk")
+#: On that disk, the folder that Carl downloads to.
+USB_FOLDER = "carl"
+#: Left by carl-reset.service, until the next boot.
+RESET_FAILED = Path("/run/carl-reset/failed")
 
 
 def boot_notice(language: str) -> Path:

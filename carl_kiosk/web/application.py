@@ -12,6 +12,7 @@ from carl_kiosk.web.exchange import Unconfirmed
 from carl_kiosk.web.routes import (
     about,
     banners,
+    disk,
     history,
     knowledge,
     marks,
@@ -21,6 +22,7 @@ from carl_kiosk.web.routes import (
     personas,
     prompts,
     public,
+    reset,
     room,
     settings,
     tools,
@@ -33,6 +35,7 @@ _MOST_BYTES = 128 * 1024
 _BLUEPRINTS = (
     about,
     banners,
+    disk,
     history,
     knowledge,
     marks,
@@ -42,6 +45,7 @@ _BLUEPRINTS = (
     personas,
     prompts,
     public,
+    reset,
     room,
     settings,
     tools,

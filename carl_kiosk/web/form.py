@@ -18,6 +18,10 @@ from carl_kiosk.web.story import Json
 
 #: The addresses that a phone may change: those of the owner's own servers.
 _OWN_SERVERS = {each.address_key: each for each in PROVIDERS if each.section and not each.company}
+#: And these, to which no key is ever sent.
+_KEYLESS = {Key("online", "searxng_url")} | {
+    Key("debate", f"{agent}_url") for agent in ("corpus", "web", "context")
+}
 _WORDING = {
     Key(provider.name, name): asdict(wording)
     for provider in PROVIDERS
@@ -64,7 +68,7 @@ def lock_on(key: Key, kind: Kind, settings: Settings) -> str | None:
         if server.key and server.key.variable in settings.secrets:
             return f"{server.key.variable} is sent to this address: clear the key first."
         return None
-    if kind.is_location:
+    if kind.is_location and key not in _KEYLESS:
         return "Addresses and files are set in config.ini, so that no phone can send a key astray."
     return None
 

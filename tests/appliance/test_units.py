@@ -111,6 +111,9 @@ def test_polkit_allows_carl_only_the_listed_actions(user: str, action: str, resu
         ("stop", "carl-update.service", "no"),
         ("start", "carl-update.service.mount", "no"),
         ("start", "ssh.service", "no"),
+        ("start", "carl-reset.service", "yes"),
+        ("start", "carl-disk@1A2B-3C4D.service", "yes"),
+        ("start", "carl-disk@sda1.service", "no"),
     ],
 )
 def test_polkit_lets_carl_start_only_its_helpers(verb: str, unit: str, result: str) -> None:

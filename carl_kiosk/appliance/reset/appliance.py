@@ -10,6 +10,7 @@ from pathlib import Path
 
 from carl_kiosk.appliance.boot.keeping import CREDENTIAL
 from carl_kiosk.appliance.boot.wifi import PROFILES
+from carl_kiosk.appliance.disk import mounting
 from carl_kiosk.appliance.reset.plan import Plan, Step
 from carl_kiosk.config.saving import save, sync
 from carl_kiosk.core.errors import Fault
@@ -36,6 +37,9 @@ def plan(root: Path) -> Plan:
         steps.append(Step(what, partial(_forget_wifi, imported)))
     if set((root / PROFILES).glob("*.nmconnection")) - set(imported):
         leftovers.append("Networks that carl.txt did not set up are still known: see `nmcli con`.")
+    if (root / mounting.UNIT).exists():
+        what = "the choice of a USB disk, which keeps its files"
+        steps.append(Step(what, partial(mounting.detach, root)))
     leftovers += [
         f"{file} may hold a Wi-Fi network's password: delete it yourself."
         for pattern in _NETPLAN

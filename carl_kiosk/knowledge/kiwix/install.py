@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from threading import Event
 
+from carl_kiosk.config import paths
 from carl_kiosk.config.settings import Settings
 from carl_kiosk.core.errors import Fault, Mistake
 from carl_kiosk.knowledge.kiwix import editions
@@ -62,6 +63,12 @@ def folder_for(settings: Settings, chosen: Path | None) -> Path:
     if chosen and not chosen.is_dir():
         # To make it would fill the card when a disk has not been mounted.
         raise Mistake(f"There is no folder {chosen}: is its disk mounted?")
+    if not chosen and os.path.lexists(paths.USB_DISK):
+        chosen = paths.USB_DISK / paths.USB_FOLDER
+        if not os.access(chosen, os.W_OK):
+            raise Mistake(
+                "Carl's USB disk is unplugged, or cannot be written to: see Settings, USB disk."
+            )
     return (chosen or settings.state_dir / "zim").resolve()
 
 

@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from carl_kiosk.config import paths
 from carl_kiosk.config.settings import Settings
 from carl_kiosk.core.errors import Fault, Mistake
 from carl_kiosk.knowledge.kiwix import editions
@@ -38,9 +39,13 @@ def is_due(settings: Settings) -> bool:
 
 def arriving(settings: Settings) -> Part | None:
     pending = read_pending(settings.state_dir)
-    folders = {settings.state_dir / "zim", pending and pending.folder}
-    found = (part for folder in folders if folder for part in parts(folder))
+    found = own_parts(settings.state_dir)
+    found += parts(pending.folder) if pending and pending.folder else []
     return next((part for part in found if part.is_growing), None)
+
+
+def own_parts(state_dir: Path) -> list[Part]:
+    return parts(state_dir / "zim") + parts(paths.USB_DISK / paths.USB_FOLDER)
 
 
 def parts(folder: Path) -> list[Part]:

@@ -156,7 +156,7 @@ def _persona() -> str | None:
 
 
 def _parts() -> list[offer.Part]:
-    return offer.parts(site().state_dir / "zim")
+    return offer.own_parts(site().state_dir)
 
 
 def _id(entry: Entry) -> str:

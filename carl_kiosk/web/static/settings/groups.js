@@ -4,13 +4,16 @@
 
 import { el } from "../dom.js";
 import { markedWrong } from "../marks.js";
+import { usbDisk } from "./disk.js";
 import { field } from "./field.js";
 import { help } from "./help.js";
 import { geminiKey, hasGeminiKey, otherKeys } from "./keys.js";
 import { DEVICES, loudspeaker, microphone } from "./microphone.js";
 import { overlay } from "./overlay.js";
 import { phones } from "./phones.js";
+import { PINS, pins } from "./pins.js";
 import { prompts } from "./prompts.js";
+import { giveAway } from "./reset.js";
 import { room } from "./room.js";
 import { sectionTitle, valueInWords } from "./wording.js";
 import { blockedWords } from "./words.js";
@@ -53,8 +56,10 @@ export const SECTIONS = {
         "screen.captions",
         "carl.quote",
         "screen.sleep_after_minutes",
+        "screen.margin",
       ],
     },
+    { title: "Button and light", parts: [pins, "button.power_off_seconds"] },
     { title: "Blocked words", parts: [blockedWords] },
     { title: "Marked wrong", parts: [markedWrong] },
     { title: "A card for the box", parts: [boxCard] },
@@ -75,7 +80,8 @@ export const SECTIONS = {
 
     // Backup
 
-    // USB disk, Give Carl away
+    { title: "USB disk", needsAppliance: true, parts: [usbDisk] },
+    { title: "Give Carl away", needsAppliance: true, parts: [giveAway] },
   ],
   "How Carl works": [
     { title: "Mode", summary: valueOf("carl.mode"), parts: ["carl.mode", "assist.persona"] },
@@ -119,7 +125,7 @@ function everythingElse({ settings }) {
   const parts = Object.values(SECTIONS)
     .flat()
     .flatMap((group) => group.parts);
-  const placed = new Set([...parts, ...DEVICES]);
+  const placed = new Set([...parts, ...DEVICES, ...PINS]);
   const rest = [...settings.values()].filter(({ id, wording }) => !placed.has(id) && !wording);
   const folds = [...new Set(rest.map(({ section }) => section))].map((section) => {
     const fields = rest.filter((each) => each.section === section).map((each) => field(each));

@@ -88,6 +88,17 @@ const WORDING = {
     label: "Minutes until a paused screen goes dark",
     hint: "0 means never.",
   },
+  "screen.margin": {
+    label: "Blank border, in percent",
+    hint: "From 0 to 20, for a television or a frame that hides the edges.",
+  },
+  "button.led_pin": { label: "The light (LED)", hint: "It is lit while Carl listens." },
+  "button.pin": { label: "The button", hint: "With none, the screen speaks only of tapping." },
+  "button.power_off_seconds": {
+    label: "Seconds to hold the button to shut down",
+    hint: "If this is empty, neither the button nor the screen shuts Carl down.",
+    empty: "Never",
+  },
   "gemini.daily_cap_dollars": {
     label: "Most to spend in a day, in US dollars",
     hint: "When its own estimate reaches this, Carl stops using paid engines for the day.",

@@ -1,0 +1,1 @@
+"""A USB disk for the encyclopedia. It is mounted when the owner asks, and never formatted."""

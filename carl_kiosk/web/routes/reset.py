@@ -1,0 +1,30 @@
+"""Giving Carl away: `carl reset`, which on the appliance needs root."""
+
+from flask import Blueprint, abort
+
+from carl_kiosk.appliance import systemd
+from carl_kiosk.web.exchange import Unconfirmed, is_confirmed
+from carl_kiosk.web.story import Json
+
+routes = Blueprint("reset", __name__, url_prefix="/page")
+
+_WHAT_GOES = (
+    "This erases, for good:",
+    "• the history, and banners marked wrong",
+    "• your documents, personas and prompts",
+    "• Wikipedia, if it was downloaded to the card",
+    "• settings, keys and blocked words",
+    "• the Wi-Fi networks that you gave Carl",
+    "• every paired phone, this one too",
+)
+
+
+@routes.post("/reset")
+def reset() -> tuple[Json, int]:
+    if not systemd.is_appliance():
+        abort(404)
+    if not is_confirmed():
+        raise Unconfirmed("\n".join(_WHAT_GOES))
+    # It stops this very process.
+    systemd.start("carl-reset.service", wait=False)
+    return {}, 202
