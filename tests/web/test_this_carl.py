@@ -42,7 +42,7 @@ def test_an_owner_fits_an_led_uses_a_disk_and_gives_carl_away(carl, system):
         phone = Phone(browser, extra_http_headers={"Authorization": owner.headers["Authorization"]})
         phone.page.goto(owner.url)
         light = phone.group("Button and light").get_by_label("The light (LED)", exact=True)
-        light.select_option(label="Pin 13 (GPIO 27), as in the manual")
+        light.select_option(label="Pin 13 (GPIO 27), the usual")
         until(lambda: carl.load().button.led_pin == 27)
 
         group = phone.group("USB disk")

@@ -10,12 +10,13 @@ routes = Blueprint("reset", __name__, url_prefix="/page")
 
 _WHAT_GOES = (
     "This erases, for good:",
-    "• the history, and banners marked wrong",
-    "• your documents, personas and prompts",
-    "• Wikipedia, if it was downloaded to the card",
-    "• settings, keys and blocked words",
-    "• the Wi-Fi networks that you gave Carl",
-    "• every paired phone, this one too",
+    "• the history and its marks",
+    "• your documents and personas",
+    "• Wikipedia, if it is on the card",
+    "• settings, keys and prompts",
+    "• blocked words",
+    "• the Wi-Fi that you gave Carl",
+    "• every paired phone",
 )
 
 

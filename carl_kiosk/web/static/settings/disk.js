@@ -51,7 +51,7 @@ export async function usbDisk() {
   }
 
   await refreshing(list, refresh);
-  const hint = "Carl erases nothing on a disk. It reads any encyclopedia (.zim) that it finds there.";
+  const hint = "Carl never formats a disk. It reads any encyclopedia (.zim) that it finds there.";
   return [status, list, problem, again, stop, el("p", { class: "hint" }, hint)];
 }
 

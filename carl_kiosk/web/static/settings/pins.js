@@ -12,9 +12,9 @@ const PLACES = [
 
 export function pins({ settings }) {
   return PINS.map((id) => {
-    const all = PLACES.map((place, gpio) => ({ value: `${gpio}`, name: `Pin ${place} (GPIO ${gpio})` }));
+    const all = PLACES.map((at, gpio) => ({ value: `${gpio}`, name: `Pin ${at} (GPIO ${gpio})` }));
     const [usual] = all.splice(USUAL[id], 1);
-    const first = { ...usual, name: `${usual.name}, as in the manual` };
+    const first = { ...usual, name: `${usual.name}, the usual` };
     return field(settings.get(id), [{ value: "", name: "None" }, first, ...all]);
   });
 }

@@ -16,7 +16,8 @@ export function giveAway() {
   async function erase() {
     if (!(await insisting("Give Carl away?", "Erase everything", "POST", "/page/reset"))) return;
     // With no button, since the page behind it has nothing more to show.
-    const farewell = el("dialog", {}, el("div", { class: "stack" }, el("h2", {}, "Goodbye"), el("p", {}, UNDER_WAY)));
+    const words = [el("h2", {}, "Goodbye"), el("p", {}, UNDER_WAY)];
+    const farewell = el("dialog", {}, el("div", { class: "stack" }, words));
     document.body.append(farewell);
     farewell.showModal();
   }
