@@ -28,6 +28,7 @@ Usage: ./setup.sh COMMAND [ARGUMENTS]
     --force        go on in spite of a desktop, or too little memory or disk
     --no-wikipedia do not download the encyclopedia that a first install brings
     --extras=NAMES add livekit, postgres or both, with a comma; upgrades keep them
+    --source=ADDRESS[#BRANCH]  where the phone looks for updates, if not where git would
   uninstall   undo that, keeping the settings, the key and the data (needs root)
     --purge        remove those too
 END
@@ -93,7 +94,8 @@ case ${1-} in
             run_tests "${@:2}"
         fi
         ;;
-    install | uninstall)
+    # The units in systemd/ run the last two.
+    install | uninstall | update | recover)
         case ${2-} in
             -h | --help) usage ;;
             *) "$1_appliance" "${@:2}" ;;

@@ -11,11 +11,11 @@ lock() {
 lock --output-file requirements/run.txt "$@"
 lock --output-file requirements/test.txt --group test --constraint requirements/run.txt "$@"
 
-# An extra's lock has only what it adds to run.txt, in the versions that are tested.
+# Each other lock has only what it adds to run.txt, in the versions that are tested.
 whole=$(mktemp)
 trap 'rm "$whole"' EXIT
-for extra in livekit postgres; do
-    lock --output-file "$whole" --extra "$extra" --constraint requirements/test.txt
+for addition in group=build extra=livekit extra=postgres; do
+    lock --output-file "$whole" "--$addition" --constraint requirements/test.txt
     grep --invert-match --line-regexp --fixed-strings --file requirements/run.txt "$whole" \
-        >"requirements/$extra.txt"
+        >"requirements/${addition#*=}.txt"
 done

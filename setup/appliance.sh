@@ -5,24 +5,31 @@
 source "$ROOT/setup/layout.sh"
 # shellcheck source=setup/account.sh
 source "$ROOT/setup/account.sh"
+# shellcheck source=setup/origin.sh
+source "$ROOT/setup/origin.sh"
 # shellcheck source=setup/preflight.sh
 source "$ROOT/setup/preflight.sh"
 # shellcheck source=setup/release.sh
 source "$ROOT/setup/release.sh"
 # shellcheck source=setup/system.sh
 source "$ROOT/setup/system.sh"
+# shellcheck source=setup/trial.sh
+source "$ROOT/setup/trial.sh"
+# shellcheck source=setup/update.sh
+source "$ROOT/setup/update.sh"
 
 APPLIANCE_PACKAGES=(dbus ntfs-3g polkitd systemd tzdata "${CONSOLE_PACKAGES[@]}")
 
 install_appliance() {
-    local option unattended=false force=false extras='' edition=${WIKIPEDIA-}
+    local option unattended=false force=false extras='' source='' edition=${WIKIPEDIA-}
     for option; do
         case $option in
             --unattended) unattended=true ;;
             --force) force=true ;;
             --no-wikipedia) edition=none ;;
             --extras=*) extras=${option#*=} && check_extras "$extras" ;;
-            *) refuse "install takes only --unattended, --force, --no-wikipedia and --extras=NAMES." ;;
+            --source=*) source=${option#*=} && check_source "$source" ;;
+            *) refuse "install takes only --unattended, --force, --no-wikipedia, --extras and --source." ;;
         esac
     done
     take_charge install
@@ -31,21 +38,30 @@ install_appliance() {
     refuse_namesake
     choose_key "$unattended"
 
-    OLD=$(current_release) NEW='' STOPPED=false SWAPPED=false
+    end_trial
+    OLD=$(current_release) NEW=''
     trap abandon_install EXIT
-    install_packages "${RUN_PACKAGES[@]}" "${APPLIANCE_PACKAGES[@]}"
-    create_account
-    create_settings
-    keep_key
     mkdir -p "$RELEASES"
     remove_other_releases
     NEW=$(mktemp --directory "$RELEASES/$(date +%Y%m%d)-XXXX")
-    build_release "$NEW" "${extras:-$(extras_of "$OLD")}"
-    try_release
+    copy_release "$NEW"
+    if [[ -n $OLD ]]; then begin_trial "$NEW"; fi
+
+    # The old Carl goes on working meanwhile. git is for the phone's update.
+    install_packages "${RUN_PACKAGES[@]}" "${APPLIANCE_PACKAGES[@]}" git
+    create_account
+    create_settings
+    keep_key
+    describe_origin "$source" >"$NEW/$ORIGIN"
+    step libraries
+    build_release "$NEW" "${extras:-$(extras_of "$OLD")}" "$OLD"
     take_over
     trap - EXIT
 
-    tidy_up
+    pass_trial
+    end_trial
+    # What was found for the old release says nothing of this one.
+    is_update || rm -rf "$UPDATES"
     keep_log
     keep_spare_wifi
     if is_booted; then
@@ -53,7 +69,7 @@ install_appliance() {
     else
         say "Carl is installed, and starts when this system boots."
     fi
-    fetch_wikipedia "$edition"
+    is_update || fetch_wikipedia "$edition"
 }
 
 # fetch_wikipedia EDITION: last, with Carl already at work, as it may take hours and may fail.
@@ -73,58 +89,38 @@ fetch_wikipedia() {
             "and 'carl knowledge get ${1:-auto}${WIKIPEDIA_FOLDER:+ --to $WIKIPEDIA_FOLDER}' tries again."
 }
 
-try_release() {
-    if [[ -n $OLD ]]; then
-        # A 2 GB Pi has no room for the models twice, and tuning needs the processor to itself.
-        STOPPED=true
-        stop_carl
-        begin_trial_cache
-    fi
-    # A subshell, so that only these steps see the trial's cache.
-    (
-        if [[ -n $OLD ]]; then export CARL_CACHE_DIR=$TRIAL_CACHE; fi
-        fetch_knowledge "$NEW"
-        prove_release "$NEW"
-    )
-}
-
 take_over() {
-    stop_blanking
+    local was_ready=false
+    step data
     if [[ -n $OLD ]]; then
-        cp "$CONFIG" "$NEW/config.before"
-        swap_caches
-        SWAPPED=true
+        if is_ready; then was_ready=true; fi
+        # A 2 GB Pi has no room for the models twice, and tuning needs the processor to itself.
+        stop_carl
+        keep_way_back "$OLD"
     fi
+    step models
+    fetch_knowledge "$NEW"
+    step start
+    prove_release "$NEW"
+    stop_blanking
     keep_whisper_size
     open_page
-    switch_to "$NEW"
+    point "$CURRENT" "$NEW"
     connect "$NEW"
-    starts_and_stays || fail "The new Carl did not start. 'journalctl -u carl' says why."
+    starts_and_stays "$was_ready" || fail "The new Carl did not start. 'journalctl -u carl' says why."
 }
 
 abandon_install() {
-    set +e
     # A second Ctrl-C must not leave the way back half-walked.
     trap '' HUP INT PIPE TERM
     if [[ -z $OLD ]]; then
+        remove_other_releases
         say "The installation is not finished. Run this again to go on."
     else
-        if $SWAPPED; then
-            stop_carl
-            swap_caches
-            save "$CONFIG" 644 <"$NEW/config.before"
-            switch_to "$OLD"
-            connect "$OLD"
-        fi
-        if $STOPPED; then start_carl; fi
+        end_trial
+        resume_carl
         say "The upgrade was not made. The Carl that was here is still in place."
     fi
-    [[ -z $NEW ]] || tidy_up
-}
-
-tidy_up() {
-    remove_other_releases
-    as_carl rm -rf "$TRIAL_CACHE" "$CACHE.old"
 }
 
 uninstall_appliance() {
@@ -136,7 +132,7 @@ uninstall_appliance() {
     rm -rf "$PROGRAM"
     if [[ $* == --purge ]]; then
         # A disk that the owner has mounted in there is not Carl's to empty.
-        rm -rf --one-file-system "$SETTINGS" "$STATE" "$UNIT_FOLDER"/carl{,-import}.service.d
+        rm -rf --one-file-system "$SETTINGS" "$STATE" "$UNIT_FOLDER"/carl{,-import,-update,-update-check}.service.d
         remove_account
         say "Carl is removed, with its settings, key and data."
     else
@@ -145,9 +141,11 @@ uninstall_appliance() {
     fi
 }
 
+# take_charge COMMAND [--wait]
 take_charge() {
     is_root || refuse "This needs root: sudo ./setup.sh $1"
     exec 9>"$LOCK"
+    if [[ ${2-} == --wait ]]; then flock 9; fi
     flock --nonblock 9 || refuse "Another install or uninstall is running."
     # Whatever the caller's habits, the service must be able to read its own program.
     umask 022
@@ -159,7 +157,8 @@ take_charge() {
 save() {
     local draft
     mkdir -p "${1%/*}"
-    draft=$(mktemp "$1.XXXXXX")
+    # Hidden, so that one left by a power cut is never taken for a unit or a setting.
+    draft=$(mktemp "${1%/*}/.${1##*/}.XXXXXX")
     cat >"$draft" || { rm "$draft" && fail "$1 could not be written."; }
     # The boot partition has no modes to set.
     chmod "$2" "$draft" 2>/dev/null || true

@@ -40,6 +40,8 @@ is_raspberry_pi_os() { [[ -e /etc/rpi-issue ]]; }
 
 is_installed() { [[ $(dpkg-query --show --showformat '${db:Status-Status}' "$1" 2>&1) == installed ]]; }
 
+has_unfinished_packages() { [[ -n $(dpkg --audit) || -n $(ls /var/lib/dpkg/updates) ]]; }
+
 install_packages() {
     local package missing=() wanted=("$@")
     if ! is_debian; then
@@ -56,11 +58,12 @@ install_packages() {
     say "Installing system packages: ${missing[*]}"
     local quietly=(env DEBIAN_FRONTEND=noninteractive)
     # An interrupted apt leaves work that it refuses to finish by itself.
-    if [[ -n $(dpkg --audit) || -n $(ls /var/lib/dpkg/updates) ]]; then
+    if has_unfinished_packages; then
         as_root "${quietly[@]}" dpkg --configure --pending || true
     fi
     as_root apt-get update || say "Some package lists could not be fetched; trying all the same."
-    as_root "${quietly[@]}" apt-get install --yes --fix-broken --no-install-recommends \
+    # In an upgrade, the OLD release may need whatever is installed.
+    as_root "${quietly[@]}" apt-get install --yes --fix-broken --no-install-recommends ${OLD:+--no-remove} \
         -o DPkg::Lock::Timeout=300 "${missing[@]}"
     # After Ctrl-C, apt may stop half-way and still report success.
     for package in "${missing[@]}"; do
@@ -80,6 +83,16 @@ find_python() {
     refuse "Carl needs a 64-bit Python 3.11 or newer. ${NOT_INSTALLED-}"
 }
 
+make_environment() {
+    local venv=$1 python
+    python=$(find_python)
+    if [[ $(cat "$venv/.made" 2>/dev/null) != "$venv $("$python" --version)" ]]; then
+        say "Making a Python environment in $venv."
+        "$python" -m venv --clear "$venv"
+        echo "$venv $("$python" --version)" >"$venv/.made"
+    fi
+}
+
 # install_environment VENV LOCK PIP_ARGUMENT...: the locked libraries, then Carl itself.
 install_environment() {
     local venv=$1 lock=$2 python stamp
@@ -94,11 +107,7 @@ install_environment() {
     [[ ! -e $stamp ]] || return 0
 
     [[ -z ${NOT_INSTALLED-} ]] || say "$NOT_INSTALLED"
-    if [[ $(cat "$venv/.made" 2>/dev/null) != "$venv $("$python" --version)" ]]; then
-        say "Making a Python environment in $venv."
-        "$python" -m venv --clear "$venv"
-        echo "$venv $("$python" --version)" >"$venv/.made"
-    fi
+    make_environment "$venv"
     share_lgpio "$venv"
 
     local pip=("$venv/bin/python" -m pip install --disable-pip-version-check) redo=()

@@ -5,6 +5,8 @@ PROGRAM=/opt/carl
 RELEASES=$PROGRAM/releases
 CURRENT=$PROGRAM/current
 COMMAND=/usr/local/bin/carl
+TRIAL=$PROGRAM/trial
+UPDATES=$PROGRAM/update
 
 SETTINGS=/etc/carl
 CONFIG=$SETTINGS/config.ini
@@ -12,6 +14,7 @@ KEY=$SETTINGS/api-key
 
 STATE=/var/lib/carl
 CACHE=$STATE/cache
+DATA_BEFORE=$STATE/.before-upgrade
 
 UNIT_FOLDER=/etc/systemd/system
 POLKIT_RULE=/etc/polkit-1/rules.d/50-carl.rules

@@ -12,8 +12,8 @@ for part in (
     "appliance.boot.note",
     "hear.local",
     "screen.window",
+    "web.application",
     "web.certificate",
-    "web.site",
 ):
     importlib.import_module(f"carl_kiosk.{part}")
 for library in ("cheroot.wsgi", "libzim"):

@@ -2,9 +2,6 @@
 # A release is one copy of Carl with its own libraries. It is built and tried beside the one in
 # use, which nothing touches until the link `current` moves.
 
-# An upgrade may rebuild models or knowledge in a form that the old release cannot read.
-TRIAL_CACHE=$STATE/cache.trial
-
 current_release() { readlink --canonicalize-existing "$CURRENT" || true; }
 
 # Extras are written as for --extras: names with commas between, or `none`.
@@ -17,39 +14,36 @@ extras_of() {
     if [[ -n $1 && -f $1/extras ]]; then cat "$1/extras"; else echo none; fi
 }
 
-# build_release RELEASE EXTRAS
+# With these, the appliance can be run, recovered and uninstalled once the checkout has gone.
+copy_release() {
+    cp -r --no-preserve=mode "$ROOT"/{CHANGELOG.md,setup.sh,setup,systemd,docs} "$1"
+    chmod 755 "$1" "$1/setup.sh" "$1/setup/carl"
+}
+
+# build_release RELEASE EXTRAS OLD
 build_release() {
-    local release=$1 extras=$2 name locks=("$ROOT/requirements/run.txt")
-    # With these, the appliance can be run and uninstalled once the checkout has gone.
-    cp -r --no-preserve=mode "$ROOT"/{setup.sh,setup,systemd,docs} "$release"
-    chmod 755 "$release" "$release/setup.sh" "$release/setup/carl"
+    local release=$1 extras=$2 old=$3 name locks=("$ROOT"/requirements/{run,build}.txt)
     echo "$extras" >"$release/extras"
     for name in ${extras//,/ }; do
         [[ $name == none ]] || locks+=("$ROOT/requirements/$name.txt")
     done
     cat "${locks[@]}" >"$release/requirements.txt"
-    install_environment "$release/venv" "$release/requirements.txt" "$ROOT"
+    # From a terminal they are installed afresh, since that is how a damaged one is mended.
+    if is_update && cmp --silent {"$old","$release"}/requirements.txt; then
+        share_libraries "$old/venv" "$release/venv"
+    fi
+    install_environment "$release/venv" "$release/requirements.txt" --no-build-isolation "$ROOT"
+}
+
+# share_libraries FROM TO: pip then has nothing to download. It replaces files and never alters one.
+share_libraries() {
+    make_environment "$2"
+    rm -rf "${2:?}/lib"
+    cp --archive --link "$1/lib" "$2"
 }
 
 # Root keeps out of the service's folder, where a link could lead it anywhere.
 as_carl() { (cd / && setpriv --reuid carl --regid carl --clear-groups "$@"); }
-
-# Large files are shared by hard links: Carl replaces those, and changes only small ones in place.
-begin_trial_cache() {
-    as_carl mkdir -p -m 700 "$CACHE"
-    as_carl rm -rf "$TRIAL_CACHE"
-    as_carl cp --archive --link "$CACHE" "$TRIAL_CACHE"
-    as_carl env --chdir "$CACHE" find . -type f -size -1024k \
-        -exec cp --archive --parents --remove-destination --target-directory "$TRIAL_CACHE" {} +
-}
-
-# The trial's cache and the one in use change places.
-swap_caches() {
-    as_carl rm -rf "$CACHE.old"
-    as_carl mv -T "$CACHE" "$CACHE.old"
-    as_carl mv -T "$TRIAL_CACHE" "$CACHE"
-    as_carl mv -T "$CACHE.old" "$TRIAL_CACHE"
-}
 
 # fetch_knowledge RELEASE: the models and the starter knowledge.
 fetch_knowledge() {
@@ -71,14 +65,6 @@ prove_release() {
         "$1/setup/carl" ask --offline "Who discovered penicillin?" </dev/null) || answer=''
     [[ -n $answer ]] || fail "The new Carl could not answer a simple question."
     say "It says: ${answer%%$'\n'*}"
-}
-
-# One rename, after the release has reached the disk: a power cut leaves the old one or the new.
-switch_to() {
-    sync --file-system "$1"
-    ln -sfn "releases/${1##*/}" "$CURRENT.new"
-    mv -T "$CURRENT.new" "$CURRENT"
-    sync "$PROGRAM"
 }
 
 remove_other_releases() {

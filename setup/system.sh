@@ -1,6 +1,8 @@
 # shellcheck shell=bash
 # What ties Carl into the system: the units, the polkit rule, the command, console and log.
 
+RECOVERY=carl-recover.service
+READY_SECONDS=300
 WATCH_SECONDS=20
 NO_BLANKING=consoleblank=0
 # Holds the kernel's earlier setting, if the installer changed it.
@@ -17,7 +19,8 @@ connect() {
         if grep -qxF '[Install]' "$unit"; then wanted+=("${unit##*/}"); fi
     done
     for unit in $(installed_units); do
-        [[ -e $1/systemd/$unit ]] || remove_unit "$unit"
+        # The way back to a release that lacks it must not lose it half-way.
+        [[ -e $1/systemd/$unit || $unit == "$RECOVERY" ]] || remove_unit "$unit"
     done
     save "$POLKIT_RULE" 644 <"$1/systemd/${POLKIT_RULE##*/}"
     ln -sfn "$CURRENT/setup/carl" "$COMMAND"
@@ -52,20 +55,33 @@ stop_carl() {
     if is_booted && [[ -e $UNIT_FOLDER/carl.service ]]; then systemctl stop carl.service; fi
 }
 
-start_carl() {
-    if is_booted; then systemctl restart carl.service; fi
+resume_carl() {
+    if is_booted; then systemctl --no-block start carl.service; fi
 }
 
-# Carl reports at its first frame, before it has loaded the models, so it is watched a while longer.
+# Outside the caller's own unit or terminal, so that it outlives them.
+in_background() {
+    if is_booted; then systemd-run --quiet --collect --no-block "$@"; fi
+}
+
+carls() { systemctl show --value --property "$1" carl.service; }
+
+is_ready() { is_booted && [[ $(carls StatusText) == Ready ]]; }
+
+# starts_and_stays WAS_READY: Carl is active from its first frame, and ready once its engines work.
+# A fault in the settings keeps any Carl from that, so the new one need only do as well as the old.
 starts_and_stays() {
     is_booted || return 0
-    local run
+    local run waited=0
     say "Starting Carl."
-    start_carl || return
-    run=$(systemctl show --value --property InvocationID carl.service)
+    systemctl restart carl.service || return
+    run=$(carls InvocationID)
+    while $1 && ! is_ready; do
+        [[ $((waited += 2)) -le $READY_SECONDS && $(carls InvocationID) == "$run" ]] || return
+        sleep 2
+    done
     sleep "$WATCH_SECONDS"
-    systemctl --quiet is-active carl.service &&
-        [[ $(systemctl show --value --property InvocationID carl.service) == "$run" ]]
+    systemctl --quiet is-active carl.service && [[ $(carls InvocationID) == "$run" ]]
 }
 
 kernel_blanking() { grep -oE '\bconsoleblank=[0-9]+' "$KERNEL_LINE" | tail -n 1 || true; }

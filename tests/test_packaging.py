@@ -36,9 +36,10 @@ def test_the_wheel_carries_the_code_the_page_the_assets_and_the_settings():
     [
         ("run", PYPROJECT["project"]["dependencies"]),
         ("test", PYPROJECT["dependency-groups"]["test"]),
+        ("build", PYPROJECT["build-system"]["requires"]),
         *EXTRAS.items(),
     ],
-    ids=["run", "test", *EXTRAS],
+    ids=["run", "test", "build", *EXTRAS],
 )
 def test_a_lock_meets_pyproject(lock, wanted):
     text = (CHECKOUT / "requirements" / f"{lock}.txt").read_text()

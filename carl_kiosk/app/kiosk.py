@@ -268,6 +268,8 @@ class Live:
         return workers
 
     def _started(self, inbox: Inbox) -> None:
+        # The installer keeps a new release only once it has said this.
+        systemd.notify("STATUS=Ready")
         self._launch.last_good.started()
         if notice := self._launch.last_good.notice:
             inbox.post(notice)

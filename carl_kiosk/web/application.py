@@ -26,6 +26,7 @@ from carl_kiosk.web.routes import (
     room,
     settings,
     tools,
+    update,
 )
 from carl_kiosk.web.server import IS_CHUNKED
 from carl_kiosk.web.site import Site
@@ -49,6 +50,7 @@ _BLUEPRINTS = (
     room,
     settings,
     tools,
+    update,
 )
 #: For the errors that Flask raises, in place of its paragraphs.
 _SENTENCES = {

@@ -154,6 +154,7 @@ def test_extras_come_from_their_locks_and_stay_until_others_are_named(box: Box) 
         {"INTERRUPT": "ask"},
         {"FAIL": "systemctl restart"},
         {"CRASHING": "1"},
+        {"NEW_CARL": "STATUS=Starting"},
     ],
     ids=str,
 )
@@ -167,8 +168,7 @@ def test_a_failed_upgrade_leaves_the_old_carl_as_it_was(box: Box, trouble: dict[
     assert done.returncode != 0
     assert "still in place" in done.stderr
     assert box.contents() == before
-    stops_and_starts = [call for call in box.calls() if " stop " in call or " restart " in call]
-    assert stops_and_starts[-1:] in ([], ["systemctl restart carl.service"])
+    assert box.calls()[-1] == "systemctl --no-block start carl.service"
 
 
 def test_a_failed_first_install_starts_nothing_and_keeps_its_downloads(box: Box) -> None:
@@ -239,6 +239,8 @@ def test_uninstall_keeps_what_is_the_owners_until_told_to_purge(box: Box) -> Non
         ("install --key=secret", {}, "takes only"),
         ("install --extras=test", {}, "livekit, postgres"),
         ("install --extras=", {}, "livekit, postgres"),
+        ("install --source=--upload-pack=x", {}, "a git address"),
+        ("install --source=https://me:secret#1@example.org/carl", {}, "a git address"),
         ("uninstall --prge", {}, "takes only"),
     ],
 )

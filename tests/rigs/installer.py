@@ -15,7 +15,11 @@ from pathlib import Path
 CHECKOUT = Path(__file__).parents[2]
 
 _STAND_INS = r"""
-note() { echo "$*" >>"$BOX/calls"; [[ -z ${FAIL-} || $* != "$FAIL"* ]]; }
+note() {
+    echo "$*" >>"$BOX/calls"
+    [[ -z ${CUT_IN-} || $* != "$CUT_IN"* ]] || cut_power
+    [[ -z ${FAIL-} || $* != "$FAIL"* ]]
+}
 is_root() { [[ -z ${UNPRIVILEGED-} ]]; }
 is_debian() { :; }
 is_booted() { [[ -n ${BOOTED-} ]]; }
@@ -25,13 +29,27 @@ free_mb() { echo "${FREE_MB-9000}"; }
 getent() { [[ -n ${CARL_HOME-} ]] && echo "carl:x:1000:1000::$CARL_HOME:/bin/bash"; }
 create_account() { mkdir -p "$STATE"; }
 remove_account() { note remove_account; }
-as_carl() { "$@"; }
+# The power is cut just before the CUT_AT-th change to the card, or as the call CUT_IN is made.
+cut_power() { kill -KILL 0; }
+change() {
+    [[ -n ${CUT_AT-} ]] || return 0
+    echo "$*" >>"$BOX/changes"
+    local changes && mapfile changes <"$BOX/changes"
+    ((${#changes[@]} != CUT_AT)) || cut_power
+}
+mv() { change mv "$@"; command mv "$@"; }
+rm() { change rm "$@"; command rm "$@"; }
+as_carl() { change "$@"; command "$@"; }
+has_unfinished_packages() { [[ -n ${UNFINISHED-} ]]; }
+systemd-run() { note systemd-run "$@"; }
+make_environment() { mkdir -p "$1/lib"; }
 sync() { :; }
 sleep() { :; }
 install_packages() { note apt "key=${GEMINI_API_KEY-}"; }
 install_environment() {
     note pip
-    mkdir -p "$1/bin"
+    mkdir -p "$1"/{bin,lib}
+    [[ -e $1/lib/library ]] || { note download && echo library >"$1/lib/library"; }
     ln -s /bin/true "$1/bin/python"
     cp "$2" "$1/libraries"
 }
@@ -39,6 +57,8 @@ systemctl() {
     case $* in
         get-default) echo "${TARGET-graphical.target}" ;;
         *is-active\ display-manager*) return 1 ;;
+        *StatusText*) echo "${STATUS-Ready}" ;;
+        restart*) eval "${NEW_CARL-}"; note systemctl "$@" ;;
         show*) [[ -z ${CRASHING-} ]] || wc -l <"$BOX/calls"; note systemctl show ;;
         *) note systemctl "$@" ;;
     esac
@@ -82,10 +102,11 @@ class Box:
         self._checkout = folder / "checkout"
         for name in ("requirements", "setup", "systemd"):
             shutil.copytree(CHECKOUT / name, self._checkout / name)
-        for name in ("setup.sh", "config.ini", "pyproject.toml"):
+        for name in ("CHANGELOG.md", "setup.sh", "config.ini", "pyproject.toml"):
             shutil.copy(CHECKOUT / name, self._checkout)
         for name in ("checkout/docs", "run", "usr/local/bin", "etc/systemd/system"):
             (folder / name).mkdir(parents=True)
+        self.write("checkout/docs/care.md", "git keeps no empty folder.")
 
         layout = self._checkout / "setup/layout.sh"
         layout.write_text(layout.read_text().replace("=/", "=$BOX/"))
@@ -99,22 +120,54 @@ class Box:
         return self.root / path
 
     def run(
-        self, *arguments: str, stdin: int = subprocess.DEVNULL, **environment: str
+        self,
+        *arguments: str,
+        of: str = "checkout",
+        stdin: int = subprocess.DEVNULL,
+        **environment: str,
     ) -> subprocess.CompletedProcess[str]:
         (self / "calls").write_text("")
         own = {"BOX": str(self.root), "PYTHON": sys.executable, "PYTHONPATH": str(CHECKOUT)}
         return subprocess.run(
-            ["bash", self._checkout / "setup.sh", *arguments],
+            ["bash", self / of / "setup.sh", *arguments],
             env={"PATH": os.environ["PATH"], **own, **environment},
             stdin=stdin,
             capture_output=True,
             text=True,
             timeout=60,
+            # A power cut kills the whole group.
+            start_new_session=True,
         )
 
     def install(self, *options: str, **environment: str) -> None:
         done = self.run("install", *options, **environment)
         assert done.returncode == 0, done.stderr
+
+    def start(self, unit: str, **environment: str) -> subprocess.CompletedProcess[str] | None:
+        """Run an installed unit's setup.sh, as systemd would. None if its condition is not met."""
+        text = (self / "etc/systemd/system" / unit).read_text()
+        if not all((self / path).exists() for path in re.findall("PathExists=/(.*)", text)):
+            return None
+        ((folder, arguments),) = re.findall(r"ExecStart=/(\S+)/setup.sh (.*)", text)
+        return self.run(*arguments.split(), of=folder, BOOTED="1", **environment)
+
+    def git(self, *arguments: str) -> str:
+        author = ("-c", "user.name=Test", "-c", "user.email=test@example.org")
+        command = ["git", *author, "-C", self._checkout, *arguments]
+        return subprocess.check_output(command, env={"PATH": os.environ["PATH"]}, text=True).strip()
+
+    def publish(self, version: str, changes: str = "") -> str:
+        """Commit the checkout as this version, and give the commit."""
+        project = self._checkout / "pyproject.toml"
+        project.write_text(
+            re.sub("(?m)^version = .*", f'version = "{version}"', project.read_text())
+        )
+        with (self._checkout / "CHANGELOG.md").open("a") as changelog:
+            changelog.write(changes)
+        self.git("init", "--quiet")
+        self.git("add", "--all")
+        self.git("commit", "--quiet", "--allow-empty", "--message", version)
+        return self.git("rev-parse", "HEAD")
 
     def calls(self) -> list[str]:
         return (self / "calls").read_text().splitlines()

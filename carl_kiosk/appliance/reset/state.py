@@ -39,6 +39,7 @@ OWN = {
     "uploads/": "uploads",
     "personas/": "personas",
     "prompts/": "your prompts",
+    ".before-upgrade/": "the copy of all this that an upgrade keeps",
     "zim/": "downloaded encyclopedias",
 }
 #: What an interrupted save and SQLite leave beside a file.

@@ -15,6 +15,7 @@ import { PINS, pins } from "./pins.js";
 import { prompts } from "./prompts.js";
 import { giveAway } from "./reset.js";
 import { room } from "./room.js";
+import { update } from "./update.js";
 import { sectionTitle, valueInWords } from "./wording.js";
 import { blockedWords } from "./words.js";
 
@@ -76,7 +77,7 @@ export const SECTIONS = {
   "This Carl": [
     // Wi-Fi and clock
 
-    // Update
+    { title: "Update", needsAppliance: true, parts: [update] },
 
     // Backup
 
