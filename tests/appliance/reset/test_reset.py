@@ -12,7 +12,7 @@ import carl_kiosk
 from carl_kiosk.app.loop.welcome import Welcome
 from carl_kiosk.app.settings import load
 from carl_kiosk.appliance.boot.card import import_card
-from carl_kiosk.appliance.reset.state import OWN
+from carl_kiosk.appliance.holdings import OWN
 from carl_kiosk.cli.main import main
 from carl_kiosk.providers.budget import Budget
 from carl_kiosk.web.pairings import Pairings
