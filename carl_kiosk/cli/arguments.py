@@ -67,6 +67,13 @@ def parser() -> argparse.ArgumentParser:
     command("config", "print the settings in force", configured)
     setup = command("setup", "fetch the models and build the starter knowledge", configured)
     setup.add_argument("--tune", action="store_true", help="choose the Whisper size that keeps up")
+    backup = command("backup", "save settings, history and documents in one file", configured)
+    backup.add_argument("file", type=Path, metavar="FILE.zip")
+    # The appliance's `carl` command opens the file, since Carl's user could not.
+    backup.add_argument("--draft", type=int, help=argparse.SUPPRESS)
+    restore = command("restore", "put a backup in place of what Carl has", configured)
+    restore.add_argument("file", type=Path, metavar="FILE.zip")
+    restore.add_argument("--yes", action="store_true", help="do not ask first")
     reset = command("reset", "wipe keys, history, documents and pairings", configured)
     reset.add_argument("--yes", action="store_true", help="do not ask first")
     # The appliance's `carl` command gives this the root of its file system.

@@ -4,6 +4,7 @@ Each imports what it needs when it runs, so that the first frame waits for none 
 """
 
 import logging
+import os
 import signal
 import sys
 import time
@@ -18,6 +19,7 @@ from carl_kiosk.app.last_good import LastGood
 from carl_kiosk.app.loop.output import Output
 from carl_kiosk.app.settings import load, state_folder, table_language
 from carl_kiosk.appliance import systemd
+from carl_kiosk.appliance.holdings import RESTORES
 from carl_kiosk.cli.arguments import parser
 from carl_kiosk.cli.config import as_ini
 from carl_kiosk.cli.explain import explaining
@@ -54,7 +56,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             return reset.run(args)
         folder = partial(state_folder, args.config)
         args.last_good = LastGood(partial(_settings, args), folder, is_on=args.command == "run")
-        settings = _patient_settings(args)
+        settings = _recovered(args, _patient_settings(args))
         _start_log(settings.log.level)
         return _COMMANDS[args.command](args, settings)
     except Mistake as mistake:
@@ -178,6 +180,12 @@ def _history(args: Namespace, settings: Settings) -> int:
     return command.run(args, settings)
 
 
+def _backup(args: Namespace, settings: Settings) -> int:
+    from carl_kiosk.cli import backup as command
+
+    return (command.backup if args.command == "backup" else command.restore)(args, settings)
+
+
 def _measure(args: Namespace, settings: Settings) -> int:
     from carl_kiosk.cli import measure as measuring
 
@@ -248,6 +256,8 @@ _COMMANDS: dict[str, Callable[[Namespace, Settings], int]] = {
     "persona": _persona,
     "pair": _pair,
     "history": _history,
+    "backup": _backup,
+    "restore": _backup,
     "measure": _measure,
     "card": _card,
     "config": _config,
@@ -265,6 +275,19 @@ def _patient_settings(args: Namespace) -> Settings:
             raise
     with closing(_screen(args, Settings())) as screen:
         return _await_settings(args, screen)
+
+
+def _recovered(args: Namespace, settings: Settings) -> Settings:
+    """A restore that was cut short is finished, or undone, before anything else is read."""
+    if not any(os.path.exists(settings.state_dir / name) for name in RESTORES):  # noqa: PTH110
+        return settings
+    from carl_kiosk.appliance.backup.switch import recover
+
+    try:
+        recover(settings)
+    except Fault as fault:
+        tell(str(fault))
+    return _patient_settings(args)
 
 
 def _settings(args: Namespace, saved: Saved) -> Settings:

@@ -35,7 +35,7 @@ def read_saved(state_dir: Path) -> Saved:
         if record["version"] != _VERSION:
             raise Mistake(Phrase("{path} is from a later Carl: upgrade, or delete it.", path=path))
         secrets = {name: str(key) for name, key in record["secrets"].items()}
-        return Saved(_flat(record["settings"]), secrets)
+        return Saved(flat(record["settings"]), secrets)
     except (FileNotFoundError, NotADirectoryError):
         return Saved()
     except OSError as error:
@@ -64,24 +64,24 @@ def forget_saved(state_dir: Path, key: Key) -> None:
 
 def write_saved(state_dir: Path, saved: Saved) -> None:
     """In place of all that was saved. Raises OSError."""
-    record = {"settings": _in_sections(saved), "secrets": dict(saved.secrets)}
+    record = {"settings": in_sections(saved), "secrets": dict(saved.secrets)}
     save_record(saved_path(state_dir), _VERSION, record)
 
 
 def read_last_good(state_dir: Path) -> dict[Key, str] | None:
     """What was saved when Carl last started, if that is known."""
     try:
-        return _flat(read_record(state_dir / _LAST_GOOD, _VERSION)["settings"])
+        return flat(read_record(state_dir / _LAST_GOOD, _VERSION)["settings"])
     except (KeyError, AttributeError):
         return None
 
 
 def write_last_good(state_dir: Path, saved: Saved) -> None:
     """Without the keys. Raises OSError."""
-    save_record(state_dir / _LAST_GOOD, _VERSION, {"settings": _in_sections(saved)})
+    save_record(state_dir / _LAST_GOOD, _VERSION, {"settings": in_sections(saved)})
 
 
-def _flat(sections: Mapping[str, Mapping[str, object]]) -> dict[Key, str]:
+def flat(sections: Mapping[str, Mapping[str, object]]) -> dict[Key, str]:
     return {
         Key(section, name): str(text)
         for section, values in sections.items()
@@ -89,7 +89,7 @@ def _flat(sections: Mapping[str, Mapping[str, object]]) -> dict[Key, str]:
     }
 
 
-def _in_sections(saved: Saved) -> dict[str, dict[str, str]]:
+def in_sections(saved: Saved) -> dict[str, dict[str, str]]:
     sections: dict[str, dict[str, str]] = {}
     for key, text in saved.settings.items():
         sections.setdefault(key.section, {})[key.name] = text

@@ -48,6 +48,11 @@ class Session:
         sql = f"INSERT INTO {table} ({', '.join(rows[0])}) VALUES {tuples} ON CONFLICT DO NOTHING"
         return self.run(sql, *(value for row in rows for value in row.values()))
 
+    def add(self, table: str, row: Mapping[str, object]) -> int:
+        """Returns the row's id."""
+        sql = f"INSERT INTO {table} ({', '.join(row)}) VALUES ({marks(len(row))}) RETURNING id"
+        return int(self.value(sql, *row.values()))
+
     def create_tables(self, **dialect: str) -> None:
         for statement in TABLES.format(**dialect).split(";"):
             self.run(statement)

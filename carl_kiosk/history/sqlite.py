@@ -63,6 +63,14 @@ class SqliteFile:
             if thorough and session.value("PRAGMA quick_check(1)") != "ok":
                 raise self._damaged()
 
+    def vet(self) -> None:
+        """For a file from elsewhere, whose views and triggers could do anything. Raises Damaged."""
+        is_plain = "SELECT min(type IN ('table', 'index')) FROM sqlite_master"
+        with self._connection(create=False) as connection:
+            if not Session(connection.execute).value(is_plain):
+                raise self._damaged()
+        self.check(thorough=True)
+
     def set_aside(self) -> Path:
         """Make way for a new file, and return where the damaged one now is."""
         names = (self.path.with_name(f"history.damaged-{number}.sqlite") for number in count(1))

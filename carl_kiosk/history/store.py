@@ -13,6 +13,7 @@ from carl_kiosk.config.settings import Settings
 from carl_kiosk.config.vetoes import read_vetoes
 from carl_kiosk.core.errors import Fault, Mistake
 from carl_kiosk.history import entries, reading, retention
+from carl_kiosk.history.copying import Copier
 from carl_kiosk.history.database import Damaged, Database, FromLaterCarl, Session
 from carl_kiosk.history.debts import Debts
 from carl_kiosk.history.erasure import Erasure
@@ -24,6 +25,8 @@ from carl_kiosk.history.words import words
 
 LONGEST_PAGE = 200
 _LONGEST_QUERY = 200
+#: The one Carl of a history that is a file.
+_THIS = "this"
 #: Where an erasure can be noted when the card is read-only. The second is memory.
 _SCRATCH = (Path("/var/tmp"), Path("/dev/shm"))
 
@@ -43,7 +46,7 @@ class History:
         self._state_dir = state_dir
         self.file = SqliteFile(state_dir)
         self._database: Database = PostgresServer(url) if url else self.file
-        self._carl = _identity(state_dir) if url else "this"
+        self._carl = _identity(state_dir) if url else _THIS
         #: What the device kept before it was given a server, which must go on being forgotten.
         self._earlier = History(state_dir) if url else None
 
@@ -114,7 +117,7 @@ class History:
         with self._database.session(write=True, create=True) as session:
             entries.write(session, self._carl, batch)
         if any(isinstance(entry.content, entries.Unsaid) for entry in batch):
-            self._scrub()
+            self.scrub()
 
     def delete_fact(self, fact_id: int) -> bool:
         """With the line of the transcript that raised it. False if there is no such fact."""
@@ -170,6 +173,32 @@ class History:
             count = len(retention.expire(session, self._carl, days, Moment.now()))
         return count + (self._earlier.count_expiring(days) if self._earlier else 0)
 
+    def copy_to(self, folder: Path) -> int:
+        """Make this Carl's part a new history there. Returns how many facts that has."""
+        with self._reading() as source, SqliteFile(folder).session(write=True, create=True) as copy:
+            Copier(source, copy).copy(self._carl, _THIS)
+            return int(copy.value("SELECT count(*) FROM claims"))
+
+    @contextmanager
+    def replacing(self, folder: Path) -> Iterator[None]:
+        """Put the history that is there in place of this Carl's part, if the block ends well."""
+        try:
+            self.file.check(thorough=True)
+        except Damaged:
+            self.file.set_aside()
+        # Left until later, one could erase what is restored.
+        self.pay_erasures()
+        with self._database.session(write=True, create=True) as session:
+            with SqliteFile(folder).session() as source:
+                Copier(source, session, self._database is self.file).copy(_THIS, self._carl)
+            session.run("UPDATE meta SET needs_scrub = TRUE")
+            yield
+
+    def scrub(self) -> None:
+        self._database.scrub()
+        with self._database.session(write=True) as session:
+            session.run("UPDATE meta SET needs_scrub = FALSE")
+
     def _stories(self, session: Session, ids: Sequence[int]) -> tuple[Story, ...]:
         """The marks are kept apart, since they outlast the facts and can be undone."""
         vetoes = read_vetoes(self._state_dir)
@@ -213,12 +242,7 @@ class History:
                 session.run("UPDATE meta SET needs_scrub = TRUE")
             needs_scrub = session.value("SELECT needs_scrub FROM meta")
         if needs_scrub:
-            self._scrub()
-
-    def _scrub(self) -> None:
-        self._database.scrub()
-        with self._database.session(write=True) as session:
-            session.run("UPDATE meta SET needs_scrub = FALSE")
+            self.scrub()
 
 
 def _id(number: int | None) -> int:

@@ -11,6 +11,7 @@ from carl_kiosk.web import cookies, guards
 from carl_kiosk.web.exchange import Unconfirmed
 from carl_kiosk.web.routes import (
     about,
+    backup,
     banners,
     disk,
     history,
@@ -35,6 +36,7 @@ from carl_kiosk.web.site import Site
 _MOST_BYTES = 128 * 1024
 _BLUEPRINTS = (
     about,
+    backup,
     banners,
     disk,
     history,

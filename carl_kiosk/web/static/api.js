@@ -47,4 +47,5 @@ export async function download(path) {
   link.href = URL.createObjectURL(file);
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), WAIT_MS);
+  return response;
 }

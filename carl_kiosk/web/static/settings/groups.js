@@ -4,6 +4,7 @@
 
 import { el } from "../dom.js";
 import { markedWrong } from "../marks.js";
+import { backup } from "./backup.js";
 import { usbDisk } from "./disk.js";
 import { field } from "./field.js";
 import { help } from "./help.js";
@@ -79,7 +80,7 @@ export const SECTIONS = {
 
     { title: "Update", needsAppliance: true, parts: [update] },
 
-    // Backup
+    { title: "Backup", parts: [backup] },
 
     { title: "USB disk", needsAppliance: true, parts: [usbDisk] },
     { title: "Give Carl away", needsAppliance: true, parts: [giveAway] },
