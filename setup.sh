@@ -11,7 +11,7 @@ source "$ROOT/setup/appliance.sh"
 VENV=$ROOT/.venv
 TEST_PACKAGES=(
     libasound2-plugins pulseaudio pulseaudio-utils sox xdotool xvfb
-    chromium duktape postgresql shellcheck systemd zbar-tools
+    chromium dbus-daemon duktape postgresql shellcheck systemd zbar-tools
 )
 VM_PACKAGES=(debootstrap dosfstools e2fsprogs git qemu-system-x86 tesseract-ocr)
 

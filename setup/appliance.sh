@@ -18,7 +18,7 @@ source "$ROOT/setup/trial.sh"
 # shellcheck source=setup/update.sh
 source "$ROOT/setup/update.sh"
 
-APPLIANCE_PACKAGES=(dbus ntfs-3g polkitd systemd tzdata "${CONSOLE_PACKAGES[@]}")
+APPLIANCE_PACKAGES=(dbus dnsmasq-base iw ntfs-3g polkitd systemd tzdata "${CONSOLE_PACKAGES[@]}")
 
 install_appliance() {
     local option unattended=false force=false extras='' source='' edition=${WIKIPEDIA-}

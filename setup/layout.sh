@@ -24,4 +24,5 @@ VOLATILE_LOG=/usr/lib/systemd/journald.conf.d/40-rpi-volatile-storage.conf
 LASTING_LOG=/etc/systemd/journald.conf.d/60-carl.conf
 LIVE_NETWORKS=/run/NetworkManager/system-connections
 KEPT_NETWORKS=/etc/NetworkManager/system-connections
+HOTSPOT_DNS=/etc/NetworkManager/dnsmasq-shared.d/carl.conf
 LOCK=/run/carl-setup.lock

@@ -23,6 +23,8 @@ connect() {
         [[ -e $1/systemd/$unit || $unit == "$RECOVERY" ]] || remove_unit "$unit"
     done
     save "$POLKIT_RULE" 644 <"$1/systemd/${POLKIT_RULE##*/}"
+    # Only carl-portal.socket makes such a file, so a connection that the owner shares is as before.
+    if [[ -d ${HOTSPOT_DNS%/*} ]]; then save "$HOTSPOT_DNS" 644 <<<'conf-dir=/run,*.carl-dns'; fi
     ln -sfn "$CURRENT/setup/carl" "$COMMAND"
     systemctl --quiet enable "${wanted[@]}"
     if is_booted; then systemctl daemon-reload; fi
@@ -42,7 +44,7 @@ disconnect() {
     local unit
     stop_carl
     for unit in $(installed_units); do remove_unit "$unit"; done
-    rm -f "$POLKIT_RULE" "$LASTING_LOG"
+    rm -f "$HOTSPOT_DNS" "$POLKIT_RULE" "$LASTING_LOG"
     if [[ $(readlink "$COMMAND") == "$PROGRAM"/* ]]; then rm "$COMMAND"; fi
     if is_booted; then
         systemctl daemon-reload

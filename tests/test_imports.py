@@ -64,6 +64,7 @@ ADAPTERS = {
     "faster_whisper": "models",
     "flask": "web",
     "gpiozero": "appliance.button",
+    "jeepney": "appliance.network.manager",
     "libzim": "knowledge.zim",
     "livekit": "audio.speakers.room",
     "onnx": "models.convert",

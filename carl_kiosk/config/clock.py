@@ -4,8 +4,10 @@ from datetime import UTC, date, datetime
 from pathlib import Path
 
 #: A clock that reads earlier than this code was written has not been set.
-_WRITTEN = datetime(2026, 12, 1, tzinfo=UTC)
+WRITTEN = datetime(2026, 12, 1, tzinfo=UTC)
 _TIMESYNC = Path("/run/systemd/timesync")
+#: Left by systemd/carl-clock@.service.
+_SET_BY_PHONE = Path("/run/carl-clock/set")
 _BOARD = Path("/proc/device-tree/model")
 
 
@@ -14,7 +16,8 @@ def now() -> datetime | None:
     moment = datetime.now(UTC).astimezone()
     # A Pi has no battery for its clock, and wakes at the time when it was switched off.
     unsynchronised = _TIMESYNC.is_dir() and not (_TIMESYNC / "synchronized").exists()
-    return None if moment < _WRITTEN or (unsynchronised and _BOARD.exists()) else moment
+    is_stale = unsynchronised and _BOARD.exists() and not _SET_BY_PHONE.exists()
+    return None if moment < WRITTEN or is_stale else moment
 
 
 def today() -> date | None:

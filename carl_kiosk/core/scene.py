@@ -146,10 +146,12 @@ class Message:
 
 @dataclass(frozen=True, slots=True)
 class Invitation:
-    #: What the QR code holds, with its one-time token.
+    #: What the QR code holds, with its one-time token. With none, there is only the news.
     url: str = field(repr=False)
     #: Shown beside it, such as the address.
     lines: tuple[str, ...] = ()
+    #: Said first, in large letters.
+    news: str | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,11 +12,17 @@ from carl_kiosk.screen.look import INK, QUIET, SOFT, Look
 
 #: The blank modules that a scanner needs round a code.
 _QUIET_ZONE = 4
+_SCAN = Phrase("Scan this with your phone")
 _PRESS = Phrase("Press the button or tap the screen to listen again.")
 _TAP = Phrase("Tap the screen to listen again.")
 
 
 def draw_invitation(canvas: Surface, look: Look, invitation: Invitation, stage: Rect) -> None:
+    title, *lines = filter(None, (invitation.news, _SCAN, *invitation.lines))
+    if not invitation.url:
+        heading = look.text(title, INK, stage.size, look.idle_px, centred=True)
+        canvas.blit(heading, heading.get_rect(center=stage.center))
+        return
     is_wide = stage.width > stage.height
     side = min(stage.height, stage.width // 2) if is_wide else min(stage.width, stage.height // 2)
     code = _code(invitation.url, max(1, side))
@@ -29,13 +35,12 @@ def draw_invitation(canvas: Surface, look: Look, invitation: Invitation, stage: 
     # The lines take the height that they need, and the heading has what is left.
     for size in range(look.small_px, 0, -1):
         pictures = [
-            look.text(line, SOFT if row else INK, room.size, size)
-            for row, line in enumerate(invitation.lines)
+            look.text(line, SOFT if row else INK, room.size, size) for row, line in enumerate(lines)
         ]
         spare = room.height - sum(each.height + gap for each in pictures)
         if spare >= 2 * size:
             break
-    heading = look.text(Phrase("Scan this with your phone"), INK, (room.width, spare), look.idle_px)
+    heading = look.text(title, INK, (room.width, spare), look.idle_px)
     _column(canvas, [heading, *pictures], room, gap)
 
 

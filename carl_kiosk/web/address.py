@@ -26,10 +26,13 @@ class Address:
     def is_loopback(self) -> bool:
         return is_loopback(self.bind)
 
+    @property
+    def is_everywhere(self) -> bool:
+        return ip_address(self.bind).is_unspecified
+
     def hosts(self) -> list[str]:
         """The surest first: not every phone knows .local names."""
-        is_everywhere = ip_address(self.bind).is_unspecified
-        host = (_home_address() or "127.0.0.1") if is_everywhere else self.bind
+        host = (_home_address() or "127.0.0.1") if self.is_everywhere else self.bind
         return [host] if self.is_loopback else [host, f"{_hostname()}.local"]
 
     def urls(self) -> list[str]:

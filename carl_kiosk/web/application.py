@@ -1,9 +1,11 @@
 """The Flask application: the guards, the routes, and one form for every error."""
 
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import partial
 
-from flask import Flask, Response, jsonify, request
+from flask import Blueprint, Flask, Response, jsonify, request
+from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException
 
 from carl_kiosk.core.errors import Fault, Mistake
@@ -17,6 +19,7 @@ from carl_kiosk.web.routes import (
     history,
     knowledge,
     marks,
+    network,
     offer,
     overlay,
     pairing,
@@ -42,6 +45,7 @@ _BLUEPRINTS = (
     history,
     knowledge,
     marks,
+    network,
     offer,
     overlay,
     pairing,
@@ -64,10 +68,16 @@ _SENTENCES = {
 
 
 def application(site: Site) -> Flask:
+    return guarded(site, guards.admit, [module.routes for module in _BLUEPRINTS])
+
+
+def guarded(
+    site: Site, admit: Callable[[], ResponseReturnValue | None], blueprints: Iterable[Blueprint]
+) -> Flask:
     app = Flask(__name__, static_folder=None)
     app.extensions["carl"] = site
     app.config.update(MAX_CONTENT_LENGTH=_MOST_BYTES, PROVIDE_AUTOMATIC_OPTIONS=False)
-    app.before_request(guards.admit)
+    app.before_request(admit)
     app.after_request(guards.harden)
     app.after_request(cookies.write)
     app.after_request(_drain)
@@ -76,8 +86,8 @@ def application(site: Site) -> Flask:
     app.register_error_handler(Mistake, lambda error: (jsonify(error=str(error)), 400))
     app.register_error_handler(Fault, lambda error: (jsonify(error=str(error)), 503))
     app.register_error_handler(Unconfirmed, lambda e: (jsonify(error=str(e), confirm=True), 409))
-    for module in _BLUEPRINTS:
-        app.register_blueprint(module.routes)
+    for blueprint in blueprints:
+        app.register_blueprint(blueprint)
     return app
 
 

@@ -35,12 +35,12 @@ def admit() -> ResponseReturnValue | None:
         return _send_to_tls()
     if needed is None:
         if request.method not in _SAFE_METHODS:
-            _check_site()
+            check_site()
         if request.environ[IS_CHUNKED]:
             abort(411, "The request must give its length.")
         return None
     g.pairing = pairing = _identify()
-    _check_site()
+    check_site()
     if not pairing.scope.allows(needed):
         abort(403, f"That needs a token with the scope {needed}, and this one has {pairing.scope}.")
     request.environ[TRUST]()
@@ -104,7 +104,7 @@ def _bearer() -> str | None:
     return token.strip() if scheme.lower() == "bearer" else None
 
 
-def _check_site() -> None:
+def check_site() -> None:
     """SameSite is not enough: to a browser, every port of this computer is the same site."""
     origin = request.headers.get("Origin")
     is_foreign = origin is not None and origin.partition("://")[2] != request.host

@@ -4,8 +4,12 @@ import logging
 import socket
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
+from carl_kiosk.appliance import systemd
+from carl_kiosk.appliance.network.hotspot import Pair
+from carl_kiosk.appliance.network.worker import Network
 from carl_kiosk.config.causes import cause_of
 from carl_kiosk.config.saved import Saved
 from carl_kiosk.config.schema import Key
@@ -39,6 +43,8 @@ _TICK_SECONDS = 1.0
 _CLOSE_SECONDS = 2.0
 #: Neighbours of the default, so that the address is the same after a restart. Then any.
 _SPARE_PORTS = 9
+#: Where systemd/carl-portal.service sends what comes to port 80 on the hotspot.
+_PORTAL = Address("127.0.0.1", 8224)
 
 
 class Page:
@@ -54,6 +60,9 @@ class Page:
         self._bridge = bridge
         self._site = Site(bridge, Feed(), settle, privacy)
         self._server: Server | None = None
+        self._portal: Server | None = None
+        if systemd.is_appliance():
+            self._site.network = Network(lambda news: bridge.inbox.post(news), self._invite)
         #: None while the page is for this computer alone.
         self._certificates: CertificateStore | None = None
         #: The addresses from which the server's was chosen.
@@ -103,15 +112,19 @@ class Page:
                     self._certificates.refresh()
                 if self._invited.is_set():
                     self._invited.clear()
-                    self._invite()
-                if self._server:
-                    self._server.turn_away_dawdlers()
+                    self._offer_pairing()
+                self._follow_hotspot()
+                for server in filter(None, (self._server, self._portal)):
+                    server.turn_away_dawdlers()
                 if self._woken.wait(_TICK_SECONDS):
                     self._woken.clear()
         except Exception as error:  # noqa: BLE001 - raised again by the main thread
             self._bridge.inbox.post(error)
         finally:
             self._site.jobs.cancel_all()
+            for part in (self._site.network, self._portal):
+                if part:
+                    part.close()
             self._stop()
 
     def _follow(self, settings: Settings) -> None:
@@ -167,20 +180,41 @@ class Page:
         elif before[0] and not self._trouble:
             self._bridge.post(Mended("page"))
 
-    def _invite(self) -> None:
+    def _offer_pairing(self) -> None:
+        """Only a page that is served on every address would be on the hotspot's."""
+        network, address = self._site.network, self.address
+        if not (network and address and address.is_everywhere and network.offer_hotspot()):
+            self._invite(Pair())
+
+    def _follow_hotspot(self) -> None:
+        is_wanted = self._site.network and self._site.network.hotspot.own
+        if is_wanted and not self._portal:
+            from carl_kiosk.web.portal import portal
+            from carl_kiosk.web.server import Server
+
+            # It is tried again at the next tick.
+            with suppress(OSError):
+                self._portal = Server(_PORTAL, portal(self._site), None)
+        elif self._portal and not is_wanted:
+            self._portal.close()
+            self._portal = None
+
+    def _invite(self, order: Pair) -> None:
+        """The network's thread calls this too."""
         try:
             if not (address := self.address):
                 raise Fault(self._trouble or SWITCHED_OFF)
+            address = Address(order.host or address.bind, address.port)
             url = address.pairing_urls(self._site.pairings.invite())[0]
         except Fault as fault:
             self._bridge.post(Faulted("pairing", str(fault)))
             return
-        if self._certificates:
-            unbroken = self._certificates.current.fingerprint.replace(" ", "\N{NO-BREAK SPACE}")
+        if certificates := self._certificates:
+            unbroken = certificates.current.fingerprint.replace(" ", "\N{NO-BREAK SPACE}")
             lines = (BROWSER_WARNING, *address.urls(), FINGERPRINT.format(digits=unbroken))
         else:
             lines = (*address.urls(), ONLY_HERE)
-        self._bridge.post(Invited(Invitation(url, lines), CODE_SECONDS))
+        self._bridge.post(Invited(Invitation(url, lines, order.news), CODE_SECONDS))
 
 
 def _choices(settings: Settings) -> list[Address]:

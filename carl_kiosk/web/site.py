@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable
 
+from carl_kiosk.appliance.network.worker import Network
 from carl_kiosk.config.saved import Saved, read_saved
 from carl_kiosk.config.settings import Settings
 from carl_kiosk.web.address import Address
@@ -40,6 +41,8 @@ class Site:
         #: How many requests have changed something.
         self.changes = 0
         self.address: Address | None = None
+        #: None off the appliance.
+        self.network: Network | None = None
         self._privacy = privacy
         self._privacy_of: tuple[Settings | None, str] = (None, "")
 

@@ -27,7 +27,7 @@ def output(*command: str | Path) -> str:
 
 @needs_systemd
 def test_systemd_accepts_the_units(tmp_path: Path) -> None:
-    for unit in UNITS.glob("*.service"):
+    for unit in UNITS.glob("carl*"):
         # The check looks for the program, which is not installed here.
         text = re.sub(
             r"^ExecStart=\S+", "ExecStart=/bin/true", unit.read_text(), flags=re.MULTILINE
@@ -97,6 +97,9 @@ def polkit(user: str, action: str, **details: str) -> str:
         ("carl", "login1.power-off-ignore-inhibit", "no"),
         ("carl", "login1.reboot", "no"),
         ("carl", "systemd1.manage-units", "no"),
+        ("carl", "NetworkManager.wifi.share.protected", "yes"),
+        ("carl", "NetworkManager.wifi.share.open", "no"),
+        ("carl", "timedate1.set-time", "no"),
         ("pi", "login1.power-off", "null"),
     ],
 )
@@ -110,6 +113,11 @@ def test_polkit_allows_carl_only_the_listed_actions(user: str, action: str, resu
         ("start", "carl-update.service", "yes"),
         ("stop", "carl-update.service", "no"),
         ("start", "carl-update.service.mount", "no"),
+        ("start", "carl-portal.socket", "yes"),
+        ("start", "carl-country@GB.service", "yes"),
+        ("start", "carl-country@GB-x.service", "no"),
+        ("start", "carl-clock@1798761600.service", "yes"),
+        ("start", "carl-clock@now.service", "no"),
         ("start", "ssh.service", "no"),
         ("start", "carl-reset.service", "yes"),
         ("start", "carl-disk@1A2B-3C4D.service", "yes"),

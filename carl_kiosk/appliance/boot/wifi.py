@@ -56,7 +56,7 @@ def set_up_wifi(note: Note, root: Path) -> None:
         raise Mistake(Phrase("The Wi-Fi in carl.txt needs NetworkManager, which is not installed."))
     if note.country:
         _set_country(note.country, root)
-    elif not any(_find_country(root / file) for file in (_KERNEL_LINE, _MODULE_OPTIONS)):
+    elif not saved_country(root):
         raise Mistake(
             Phrase("Wi-Fi needs your country: add a line such as country = GB to carl.txt.")
         )
@@ -70,6 +70,11 @@ def set_up_wifi(note: Note, root: Path) -> None:
     if (root / _RUNNING).is_dir():
         _try("nmcli", "connection", "reload")
         _try("nmcli", "radio", "wifi", "on")
+
+
+def saved_country(root: Path) -> str | None:
+    found = _find_country(root / _KERNEL_LINE) or _find_country(root / _MODULE_OPTIONS)
+    return found[1].decode() if found else None
 
 
 def _spellings(name: str) -> set[str]:
@@ -95,7 +100,8 @@ def _escaped(value: str) -> str:
 
 
 def _find_country(path: Path) -> re.Match[bytes] | None:
-    return _COUNTRY.search(path.read_bytes()) if path.exists() else None
+    # Carl's own user asks too, and a boot partition may be for root alone.
+    return _COUNTRY.search(path.read_bytes()) if os.access(path, os.R_OK) else None
 
 
 def _set_country(country: str, root: Path) -> None:

@@ -15,7 +15,10 @@ from carl_kiosk.appliance.reset.plan import Plan, Step
 from carl_kiosk.config.saving import save, sync
 from carl_kiosk.core.errors import Fault
 
-_IMPORTED = "carl-????????-????-????-????-????????????.nmconnection"
+#: A profile from carl.txt has this for its name, and one from the phone for its id too.
+_OWN_ID = re.compile(rb"carl-[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
+#: On Trixie, NetworkManager may keep a profile by way of netplan.
+_KEPT = (f"{PROFILES}/*.nmconnection", "etc/netplan/90-NM-*.yaml", "run/NetworkManager/*/netplan-*")
 #: On Trixie, Imager's network passes from the boot partition through cloud-init to netplan.
 _NETPLAN = (
     "boot/firmware/network-config",
@@ -32,11 +35,11 @@ def plan(root: Path) -> Plan:
     if (key := root / CREDENTIAL).is_file() and key.stat().st_size:
         # The service does not start without the file.
         steps.append(Step(f"the Gemini key ({key})", partial(save, key, "")))
-    if imported := sorted((root / PROFILES).glob(_IMPORTED)):
-        what = "the Wi-Fi from carl.txt, which ends any connection made over it"
-        steps.append(Step(what, partial(_forget_wifi, imported)))
-    if set((root / PROFILES).glob("*.nmconnection")) - set(imported):
-        leftovers.append("Networks that carl.txt did not set up are still known: see `nmcli con`.")
+    if own := [file for pattern in _KEPT for file in sorted(root.glob(pattern)) if _is_own(file)]:
+        what = "the Wi-Fi from carl.txt or a phone, which ends any connection made over it"
+        steps.append(Step(what, partial(_forget_wifi, own)))
+    if set((root / PROFILES).glob("*.nmconnection")) - set(own):
+        leftovers.append("Networks that Carl did not set up are still known: see `nmcli con`.")
     if (root / mounting.UNIT).exists():
         what = "the choice of a USB disk, which keeps its files"
         steps.append(Step(what, partial(mounting.detach, root)))
@@ -44,7 +47,7 @@ def plan(root: Path) -> Plan:
         f"{file} may hold a Wi-Fi network's password: delete it yourself."
         for pattern in _NETPLAN
         for file in sorted(root.glob(pattern))
-        if _may_hold_wifi(file)
+        if file not in own and _may_hold_wifi(file)
     ]
     if note := next(root.glob("boot/firmware/[Cc][Aa][Rr][Ll].*"), None):
         leftovers.append(f"{note} was never imported, and may hold a key: delete it yourself.")
@@ -70,6 +73,12 @@ def stopped(root: Path) -> Iterator[None]:
             _succeeds("nmcli", "connection", "reload")
 
 
+def _is_own(file: Path) -> bool:
+    with suppress(OSError):
+        return bool(_OWN_ID.search(bytes(file) + file.read_bytes()))
+    return False
+
+
 def _may_hold_wifi(file: Path) -> bool:
     try:
         return bool(_HAS_WIFI.search(file.read_bytes()))
@@ -80,7 +89,7 @@ def _may_hold_wifi(file: Path) -> bool:
 def _forget_wifi(profiles: list[Path]) -> None:
     for profile in profiles:
         profile.unlink(missing_ok=True)
-    sync(profiles[0].parent)
+        sync(profile.parent)
 
 
 def _require(otherwise: str, verb: str) -> None:

@@ -4,6 +4,7 @@ import { follow } from "./feed.js";
 import { startHistory } from "./history.js";
 import { startKnowledge } from "./knowledge.js";
 import { startLive } from "./live.js";
+import { lookAfterCarl } from "./settings/network.js";
 import { startSettings } from "./settings/view.js";
 import { startStrip } from "./strip.js";
 import { startTabs } from "./tabs.js";
@@ -17,3 +18,5 @@ startTabs({
   settings: startSettings(),
 });
 follow();
+// Nobody asked for this, so nobody is told if it fails.
+lookAfterCarl().catch(() => {});

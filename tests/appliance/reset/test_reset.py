@@ -185,3 +185,18 @@ def test_the_wifi_that_imager_left_on_trixie_is_named(tmp_path, state, capsys):
     said = capsys.readouterr()
     assert re.findall(rf"{re.escape(str(tmp_path))}/(\S+) may hold", said.err) == list(holding)
     assert ("apart from the above" in said.out, "sesame" in said.err) == (True, False)
+
+
+def test_a_network_from_the_phone_is_wiped_wherever_it_was_kept(tmp_path, state, capsys):
+    own = "carl-0b7e4a52-93c1-4f0e-8d55-6f1d2c3b4a59"
+    keyfile = f"[connection]\nid={own}\n[wifi-security]\npsk=open sesame\n"
+    kept = {
+        f"etc/NetworkManager/system-connections/{own}.nmconnection": keyfile,
+        "etc/NetworkManager/system-connections/spare-netplan-NM-1.nmconnection": keyfile,
+        "run/NetworkManager/system-connections/netplan-NM-1.nmconnection": keyfile,
+        "etc/netplan/90-NM-1.yaml": f'access-points:\n  password: "open sesame"\n  name: "{own}"\n',
+    }
+    write(tmp_path, kept)
+    assert main(["reset", "--appliance", str(tmp_path), "--yes"]) == 0
+    assert not set(kept) & set(contents(tmp_path))
+    assert "apart from the above" not in capsys.readouterr().out

@@ -10,6 +10,7 @@ import { field } from "./field.js";
 import { help } from "./help.js";
 import { geminiKey, hasGeminiKey, otherKeys } from "./keys.js";
 import { DEVICES, loudspeaker, microphone } from "./microphone.js";
+import { clock, wifi } from "./network.js";
 import { overlay } from "./overlay.js";
 import { phones } from "./phones.js";
 import { PINS, pins } from "./pins.js";
@@ -76,7 +77,7 @@ export const SECTIONS = {
     { title: "Phones", parts: [phones] },
   ],
   "This Carl": [
-    // Wi-Fi and clock
+    { title: "Wi-Fi and clock", parts: [wifi, clock], needsAppliance: true },
 
     { title: "Update", needsAppliance: true, parts: [update] },
 

@@ -1,0 +1,1 @@
+"""Wi-Fi, the clock, the time zone and the radio's country, all set from a phone."""
