@@ -8,6 +8,8 @@ from carl_kiosk.knowledge.kiwix import editions
 from tests.rigs.postgres import Postgres
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+# A test that plays the appliance must not reach this computer's own network or clock.
+os.environ["DBUS_SYSTEM_BUS_ADDRESS"] = "unix:path=/nonexistent"
 
 settings.register_profile("quick", derandomize=True, deadline=None, database=None)
 settings.register_profile(
