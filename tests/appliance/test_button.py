@@ -96,3 +96,10 @@ def test_the_header_is_found_whatever_its_number(tmp_path):
         (node / "compatible").write_text(compatible)
     (tmp_path / "gpiochip1").mkdir()
     assert header_chip(tmp_path) == 15
+
+
+def test_an_led_needs_no_button(pins):
+    button = Button(None, 27, print, pins)
+    button.light(True)
+    assert pins.pin(27).state
+    button.close()
