@@ -83,7 +83,7 @@ def _changes(old: Path, new: Path) -> str:
         elif entry not in known:
             # The first heading is the file's own title.
             shown += [title for depth, title in headings.items() if depth > 1]
-            shown.append(re.sub(r"^[-*] ", "• ", entry).replace("**", ""))
+            shown.append(re.sub(r"\*\*|`", "", re.sub(r"^[-*] ", "• ", entry)))
             headings = {}
     text = "\n\n".join(shown)
     return text if len(text) <= _MOST_SHOWN else f"{text[:_MOST_SHOWN]}…"

@@ -35,17 +35,15 @@ export async function update() {
   const trouble = problemLine();
   const problem = problemLine();
   const bar = el("progress", { "aria-label": "Update" });
-  const changes = el("p", {
-    ...{ class: "theirs", dir: "auto", tabindex: 0 },
-    ...{ role: "group", "aria-label": "What is new" },
-  });
+  const label = { role: "group", "aria-label": "What is new" };
+  const changes = el("p", { class: "theirs changes", dir: "auto", tabindex: 0, ...label });
   const button = (words, kind, work) =>
     el("button", { class: kind, onclick: action(work, problem) }, words);
   const install = button("Install the update", "primary", confirmAndInstall);
   const check = button("Look for an update", null, () => begin("check"));
   // This page is still the old Carl's.
   const finish = button("Finish", "primary", async () => location.reload());
-  const parts = [installed, news, bar, trouble, changes, problem, install, finish, check];
+  const parts = [installed, trouble, news, bar, changes, problem, install, finish, check];
   const whole = el("div", { class: "stack" }, parts);
   let [status, first, timer] = [null, null, null];
 
