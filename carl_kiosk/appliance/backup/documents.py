@@ -85,7 +85,7 @@ def stage(
             articles = json.loads((unpacked / _TEXT.format(number)).read_bytes())
             revision.write(entry, map(_article, articles))
     notes += [
-        f"Add {each['title']} ({each['file']}) again: a backup only names an encyclopedia."
+        f"Add {each['file']} again: a backup names an encyclopedia, but does not hold it."
         for each in record["encyclopedias"]
         if (each["file"], each["persona"]) not in here
     ]

@@ -185,7 +185,7 @@ def test_encyclopedias_are_named_and_kept_but_not_held(old, used, card):
     old.add("animals.jsonl", article)
     backup = old.back_up()
     assert b"Congo" not in b"".join(members(backup).values())
-    assert "(animals.jsonl) again" in card("new").restore(backup)
+    assert "Add animals.jsonl again" in card("new").restore(backup)
     used.add("animals.jsonl", article)
     assert "again" not in used.restore(backup)
     assert used.texts() == old.texts()
