@@ -75,4 +75,4 @@ def start(unit: str, wait: bool) -> None:
         subprocess.run(command, check=True, timeout=_START_SECONDS)
     except (OSError, subprocess.SubprocessError) as error:
         log.warning("%s", error)
-        raise Fault("Carl's system could not do that. Restart Carl, and try again.") from error
+        raise Fault(Phrase("Carl could not do that. Restart it and try again.")) from error

@@ -23,7 +23,7 @@ CARRIERS = {"Banner": 2, "Broken": 0, "Fault": 0, "Faulted": 1, "Message": 0, "W
 OFF_SCREEN = """
     cli web app/exam.py app/loop/batch_loop.py appliance/doctor appliance/reset history/store.py
     appliance/disk knowledge/kiwix knowledge/library/changes.py knowledge/library/revision.py
-    appliance/network/manager.py appliance/network/whereabouts.py
+    appliance/backup appliance/network/manager.py appliance/network/whereabouts.py
     knowledge/personas.py models/tuning.py providers/openai/provider.py screen/window.py
 """
 
