@@ -11,11 +11,13 @@ _VOID = (
     r"|no longer (?:appl\w+|valid|true|in force))"
 )
 _UNTRUE = r"(?:false|untrue|not true|incorrect|wrong|mistaken)"
+_EITHER = r"(?:true (?:or|/) false|true/false|fact or (?:fiction|fib|myth)|right or wrong)"
 # "Greek myths", "False alarms" and "If something goes wrong" head what is true.
 _DISOWNS = re.compile(
     rf"^(?:(?:the|some|a|few|top|most|common|popular|persistent|urban|local|facts?|and|or|vs\.?"
     rf"|three|four|five|six|seven|ten|[\d.]+) )*{_MYTHS}"
-    r"(?:$| ?[:(#\d–—-]| (?:about|and|or|vs|versus|that|debunked|busted|include)\b)"
+    r"(?:$| ?[:(#\d–—-]| (?:about|that|debunked|busted|include)\b"
+    r"| (?:and|or|vs\.?|versus) (?:the )?[\w-]+(?:$| ?[:(?–—]| (?:about|of|on|in)\b))"
     rf"|\b(?:common|popular|debunked) {_MYTHS}|\bmisconceptions\b|\bold wives['’]? tales\b"
     rf"|\b(?:all|are|these|following is) (?:all )?(?:{_UNTRUE}|{_MYTHS}|{_VOID})\W*$"
     rf"|\bnone of (?:this|these|which|the following) (?:is|are) true"
@@ -24,7 +26,8 @@ _DISOWNS = re.compile(
     r"|\b(?:get|gets|got) wrong\b|\b(?:wrongly|mistakenly|falsely) (?:believe|think|claim|say)"
     r"|\b(?:often|commonly|widely|people|many|not|never|n['’]t|not to) believed?\b|\bin error\W*$"
     r"|\b(?:tall tales|urban legends|fake (?:news|facts)|never happened|debunked|disproved)\b"
-    r"|\b(?:that|which) (?:aren['’]t|isn['’]t) true|\bno longer appl(?:y|ies)\W*$",
+    r"|\b(?:that|which) (?:aren['’]t|isn['’]t) true|\bno longer appl(?:y|ies)\W*$"
+    rf"|\b{_EITHER}\W*$",
     re.IGNORECASE,
 )
 _TRUTH = r"(?:[Tt]he )?(?:[Ff]acts?|FACTS?|[Tt]ruth|TRUTH|[Rr]eality|REALITY)"
@@ -39,7 +42,11 @@ _MARKED_UNTRUE = re.compile(
     rf"|[(\[]{_UNTRUE}[)\]]\.?",
     re.IGNORECASE,
 )
-_UNTICKED = re.compile(r"(?:\[ \]|[☐✗✘❌]).*\.$")
+#: A statement that is left for the reader to judge: by a box, by a blank, or in so many words.
+_UNJUDGED = re.compile(
+    rf"(?i)^(?:\[ \]|[☐✗✘❌]).*\.$|\. ?___+$|\. \(?(?:{_EITHER}|T ?/ ?F)\W*$|^{_EITHER}\b"
+)
+_MARKED_TRUE = re.compile(r"(?i)[.!?] \W{0,2}(?:answer: )?true\W*$")
 
 
 def disowns(heading: str) -> bool:
@@ -60,7 +67,9 @@ def is_denied(headings: list[str]) -> bool:
 
 def believed(text: str, *, is_denied: bool) -> str:
     """Without what is labelled "Myth:", and where all is denied, only what is labelled "Fact:"."""
-    text = "" if _UNTICKED.match(text) else _without_marked(re.sub(r"^\[[xX]\] ", "", text))
+    if _MARKED_TRUE.search(text):
+        return _without_marked(text)
+    text = "" if _UNJUDGED.search(text) else _without_marked(re.sub(r"^\[[xX]\] ", "", text))
     turns = list(_TURN.finditer(text))
     if not (is_denied or any(turn["myth"] for turn in turns)):
         return text

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import chain, pairwise
 from typing import NamedTuple
 
-from carl_kiosk.knowledge.formats import myths, tables
+from carl_kiosk.knowledge.formats import myths, quizzes, tables
 from carl_kiosk.knowledge.formats.blocks import (
     LEAST_HEADING,
     MARKER,
@@ -43,7 +43,7 @@ def tidied(blocks: Iterable[Block]) -> list[Block]:
     found: list[Block] = []
     #: The paragraph that ends with a colon, and then the items that follow it with no bullets.
     run: list[Paragraph] = []
-    for block, following in pairwise(chain(_separate(blocks), [_END])):
+    for block, following in pairwise(chain(_separate(quizzes.without_choices(blocks)), [_END])):
         if not isinstance(block, Paragraph) or block.depth:
             run = []
         elif run and _is_item(block.text, run):

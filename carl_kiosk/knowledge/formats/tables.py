@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice, pairwise, zip_longest
 
+from carl_kiosk.english.words import FUNCTION_WORDS
 from carl_kiosk.knowledge.formats.blocks import Block, Cell, Heading, Paragraph, Table, is_ended
+from carl_kiosk.knowledge.formats.wrapping import UNFINISHED
 from carl_kiosk.knowledge.passage import PASSAGE_CHARS, cut
 
 _Row = list[Cell]
@@ -16,6 +18,7 @@ _SAMPLE = 20
 _MOST_TITLES = 8
 _LONGEST_LABEL = 80
 _FIGURE = re.compile(r"[^\w]{0,3}(?:[A-Z]{3} )?\d")
+_PRICE = re.compile(r"[$£€]\d[\d.,]{0,12}$")
 _YEAR = re.compile(r"(?:1[5-9]|20)\d\d(?:[-–/]\d{2,4})?")
 _COLUMN_NAME = re.compile(
     r"(?i)(?:[\w-]+ )?(?:name|surname|title|item|type|kind|category|description|detail|note|comment"
@@ -188,10 +191,24 @@ def _name(header: Sequence[_Row], column: int) -> str:
 
 
 def _flat(text: str) -> str:
-    """A break between two things in a cell becomes a comma, and one in a sentence a space."""
-    if "\n" in text:
-        text = re.sub(r"(?<=[^\s.,;:!?&/-])[ \t]*\n\s*(?=[^\sa-z(])", ", ", text)
-    return " ".join(text.split())
+    """A break between two things in a cell becomes a comma, and one within a thing a space."""
+    if "\n" not in text:
+        return " ".join(text.split())
+    lines = [" ".join(line.split()) for line in text.split("\n") if line.strip()]
+    # A name in a narrow column, such as "Upper Gallery", has a word on each line.
+    is_name = len(lines) == 2 and all(re.fullmatch(r"[^\W\d][^\s\d]*", line) for line in lines)
+    breaks = (" " if is_name or _runs_on(*pair) else ", " for pair in pairwise(lines))
+    return "".join(chain(*zip_longest(lines, breaks, fillvalue="")))
+
+
+def _runs_on(above: str, line: str) -> bool:
+    if above[-1] in ".,;:!?&/-" or line[0] == "(" or UNFINISHED.search(above[-20:].lower()):
+        return True
+    word, *more = line.split()
+    if not word[0].islower() or word in FUNCTION_WORDS:
+        return word[0].islower()
+    # "£55, breakfast included" and "no dogs, children welcome", but "40 kg" and "Walled garden".
+    return not (more and (_PRICE.search(above) or (above[0].islower() and " " in above)))
 
 
 def _filled(row: _Row) -> _Row:

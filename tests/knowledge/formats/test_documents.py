@@ -368,3 +368,46 @@ def test_a_note_under_a_rule_loses_its_mark_in_any_size_of_type(tmp_path):
 )
 def test_a_quizs_wrong_answers_are_left_out(saved, text, meant):
     assert lines(saved("a.md", text)) == meant
+
+
+@pytest.mark.parametrize(
+    ("text", "meant"),
+    [
+        ("Which bird?\n\na) The heron\nb) The swan\n\nIt is new.", "It is new."),
+        ("# A\n## Which colour?\n- A. Red\n- B. Green\n\nIt is new.", "It is new."),
+        ("1. Which king?\n   - Olaf\n   - Bert\n2. Which queen?", "Which queen?"),
+        ("1. Which king? (a) Olaf (b) Bert", "Which king?"),
+        ("True or false: It is old.\n\nIt is red. ____\n\nIt is new.", "It is new."),
+        ("# A\n## True or false?\n- It is old.\n- It is new. (True)", "It is new. (True)"),
+        ("1. Which king?\n   - Olaf", "Which king?|Olaf"),
+    ],
+)
+def test_what_a_quiz_leaves_open_is_left_out(saved, text, meant):
+    assert lines(saved("a.md", text)) == meant.split("|")
+
+
+@pytest.mark.parametrize(
+    ("broken", "meant"),
+    [
+        ("Upper|Gallery", "Upper Gallery"),
+        ("Not|Available on Sundays", "Not Available on Sundays"),
+        ("£20|per person", "£20 per person"),
+        ("40|kg", "40 kg"),
+        ("£55|breakfast included", "£55, breakfast included"),
+        ("8|4 at weekends", "8, 4 at weekends"),
+        ("Ann Lee|Bob Marsh", "Ann Lee, Bob Marsh"),
+        ("no dogs|children welcome", "no dogs, children welcome"),
+    ],
+)
+def test_a_break_in_a_cell_parts_two_things_but_not_one(saved, broken, meant):
+    text = 'Room,Notes\nLoft,"' + broken.replace("|", "\n") + '"\n'
+    assert lines(saved("a.csv", text)) == [f"Room: Loft; Notes: {meant}"]
+
+
+def test_a_running_head_may_be_set_hard_against_the_text(tmp_path):
+    pages = (
+        "Club news\nThe mill by the old stone bridge over the river was built in",
+        "Club news\n1812 by a widow.",
+    )
+    read = " ".join(lines(pdf(tmp_path / "a.pdf", *pages)))
+    assert read == "The mill by the old stone bridge over the river was built in 1812 by a widow."

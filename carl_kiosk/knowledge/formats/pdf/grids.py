@@ -4,6 +4,7 @@ from bisect import bisect
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
+from carl_kiosk.english.words import FUNCTION_WORDS
 from carl_kiosk.knowledge.formats import wrapping
 from carl_kiosk.knowledge.formats.blocks import Cell, Table
 from carl_kiosk.knowledge.formats.pdf.page import Page, Piece, Rule, bands, line_of
@@ -51,11 +52,22 @@ def cell_of(pieces: list[Piece], known: set[str], width: float = 0) -> Cell:
         word = (line.right - line.left) * (len(line.text.split()[0]) + 1) / len(line.text)
         is_ended = above.right - above.left + word + line.size < width
         has_figures = above.text[-1].isdigit() and line.text[0].isdigit()
-        if is_ended or has_figures or line.is_item:
+        if is_ended or has_figures or line.is_item or _starts_afresh(above.text, line.text):
             paragraphs.append([])
         paragraphs[-1].append(line.text)
     text = "\n".join(wrapping.joined(each, known) for each in paragraphs)
     return Cell(text, all(line.is_bold for line in lines))
+
+
+def _starts_afresh(above: str, line: str) -> bool:
+    """In a column that was made to fit, every line looks full. A needless capital tells."""
+    from carl_kiosk.english.inflection import is_in_dictionary
+
+    last, first = above.split()[-1], line.split()[0]
+    is_after_word = last.isalpha() and last.islower() and last not in FUNCTION_WORDS
+    return first.istitle() and (
+        last[0] in "$£€" or (is_after_word and is_in_dictionary(first.lower()))
+    )
 
 
 def _table(

@@ -19,13 +19,16 @@ _NAMED_NUMBER = re.compile(r"(?i)(?:^|[-–—|·•] )(?:page|p\.) ?\d+(?: ?(?:
 def clear(pages: list[Page], body_size: float) -> None:
     """Take away the running heads and feet, and the pages' numbers."""
     found = [list(_outermost(page)) for page in pages]
-    counts = Counter(
-        key
-        for number, candidates in enumerate(found)
-        for key in {key for band in candidates for piece in band for key in _keys(piece, number)}
-    )
+    # One that is set hard against the text is known only by being on nearly every page.
+    tight = [list(_lone_ends(page)) for page in pages]
+    counts, everywhere = _counted(found), _counted(tight)
+    least = max(2, 0.8 * len(pages))
     for number, (page, candidates) in enumerate(zip(pages, found, strict=True)):
-        gone = set()
+        gone = {
+            piece
+            for (piece,) in tight[number]
+            if piece.size <= body_size and any(everywhere[x] >= least for x in _keys(piece, number))
+        }
         for band in candidates:
             size = max(piece.size for piece in band)
             recurs = any(counts[key] > 1 for piece in band for key in _keys(piece, number))
@@ -40,6 +43,28 @@ def clear(pages: list[Page], body_size: float) -> None:
             page.pieces = [piece for piece in page.pieces if piece not in gone]
 
 
+def _counted(found: list[list[list[Piece]]]) -> Counter[tuple[int, str]]:
+    """On how many pages each key is."""
+    return Counter(
+        key
+        for number, candidates in enumerate(found)
+        for key in {key for band in candidates for piece in band for key in _keys(piece, number)}
+    )
+
+
+def _lone_ends(page: Page) -> Iterator[list[Piece]]:
+    """Its first and last lines, unless they are a table's rows, a sentence or a lead-in."""
+    lines = bands(page.pieces)
+    for band in lines[:1] + lines[-1:]:
+        text = band[0].text
+        if len(band) == 1 and _is_in_margin(band[0], page) and text and text[-1] not in ".:?!":
+            yield band
+
+
+def _is_in_margin(line: Piece, page: Page) -> bool:
+    return line.bottom < _MARGIN * page.height or line.top > (1 - _MARGIN) * page.height
+
+
 def _outermost(page: Page) -> Iterator[list[Piece]]:
     """The few lines at each end that stand apart from the rest."""
     lines = bands(page.pieces)
@@ -47,10 +72,7 @@ def _outermost(page: Page) -> Iterator[list[Piece]]:
         held: list[list[Piece]] = []
         for at, band in enumerate(end[:3]):
             line = line_of(band)
-            is_outside = (
-                line.bottom < _MARGIN * page.height or line.top > (1 - _MARGIN) * page.height
-            )
-            if not is_outside or any(piece.table for piece in band):
+            if not _is_in_margin(line, page) or any(piece.table for piece in band):
                 break
             held.append(band)
             near = map(line_of, end[at : at + 3])

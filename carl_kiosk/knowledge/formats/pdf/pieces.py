@@ -25,7 +25,7 @@ _LONGEST_STAMP = 50
 def page_of(drawing: Drawing) -> Page:
     across = sorted(drawing.across)
     pieces: list[Piece] = []
-    for run in _runs(drawing):
+    for run in _rejoined(_runs(drawing)):
         seen = [_as_seen(glyph, drawing, across) for glyph in run]
         if piece := _piece(seen, len(pieces)):
             last = pieces[-1] if pieces else None
@@ -102,6 +102,26 @@ def _runs(drawing: Drawing) -> Iterator[list[Glyph]]:
         run.append(ink := glyph)
     if run:
         yield run
+
+
+def _rejoined(runs: Iterator[list[Glyph]]) -> list[list[Glyph]]:
+    """A kerned word is drawn in parts, and PDFium may put another cell's line between them."""
+    ends: dict[int, list[Glyph]] = {}
+    found = []
+    for run in runs:
+        first, before = run[0], ends.pop(run[0].font.number - 1, None)
+        if (
+            before
+            and abs(first.font.baseline - before[-1].font.baseline) < 0.1
+            and abs(first.left - before[-1].right) < _SPACE * first.font.size
+            and first.font.is_bold == before[-1].font.is_bold
+        ):
+            before += run
+            run = before
+        else:
+            found.append(run)
+        ends[run[-1].font.number] = run
+    return found
 
 
 def _piece(run: list[Glyph], order: int) -> Piece | None:
