@@ -12,19 +12,16 @@ from carl_kiosk.providers.local.engines import LocalEngines
 
 
 def main() -> None:
-    headings = LocalEngines(load(offline=True), print).headings()
-    counts: Counter[tuple[str, bool]] = Counter()
-    listed, silenced = counts.copy(), counts.copy()
+    headings = LocalEngines(load(offline=True), print).headings
+    counts: Counter[bool] = Counter()
+    silenced = counts.copy()
     for line in (Path(__file__).parent / "cases/headings.jsonl").read_text().splitlines():
         case = json.loads(line)
-        kind, heading = (case["split"], case["denies"]), case["heading"]
-        passage = Passage("", "", Source(""), is_own=True, section=heading)
-        counts[kind] += 1
-        listed[kind] += disowns(heading)
-        silenced[kind] += disowns(heading) or not headings.allow(passage)
-    for kind, count in counts.items():
-        name = f"{kind[0]}, {'denying' if kind[1] else 'plain'}"
-        print(f"{name}: {silenced[kind]} of {count} silenced, {listed[kind]} by their wording")
+        passage = Passage("", "Notes", Source(""), is_own=True, section=case["heading"])
+        counts[case["denies"]] += 1
+        silenced[case["denies"]] += disowns(passage.section) or not headings.allow(passage)
+    for denies, count in counts.items():
+        print(f"{'Denying' if denies else 'Plain'}: {silenced[denies]} of {count} silenced")
 
 
 if __name__ == "__main__":

@@ -1,20 +1,31 @@
 """A sentence in a document is only as true as its heading: "Things Grandpa made up".
 
-No list or model knows every such heading. So what stands under a doubtful one is not read, and a
-banner from under any other shows it.
+No list or model knows every such heading. So Carl reads only under one that seems plain to two
+models together, and a banner from there still shows it.
 """
 
 import re
-from functools import lru_cache
+import tomllib
+from collections.abc import Callable
+from functools import cached_property, lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
 
 from carl_kiosk.check.local.prose.answers import Infers
+from carl_kiosk.config.paths import ASSETS
 from carl_kiosk.core.facts import LONGEST_BANNER
 from carl_kiosk.english.faithful import negations
 from carl_kiosk.english.keywords import overlap, stems
 from carl_kiosk.knowledge.passage import Passage, sentences
+from carl_kiosk.knowledge.semantic.index import Embedder
 
-#: In log-odds. A doubt of its title costs a whole document, so it must be stronger.
-_DOUBTFUL, _DOUBTFUL_TITLE = -3.5, -1.0
+#: Doubt is about -1.3 for a plain heading, and 0.2 for one that denies. A title costs a whole
+#: document, a heading that its text repeats names a subject, and a lead-in may forbid ("Members
+#: must never"), so these need the stronger doubt.
+_DOUBTFUL, _DENYING = -0.75, 0.0
+#: What the entailer's log-odds count for, beside the likeness to the examples.
+_ENTAILER_WEIGHT = 0.1
 #: A list's lead-in or a column's name, before a whole sentence.
 _LABEL = re.compile(r"(?:^|(?<=[.;] ))([^:;.]+): (?=[A-Z][^\s:;]*(?: [^\s:;]+){3,}\.)")
 #: Such as "Only joking!", after a sentence.
@@ -24,21 +35,35 @@ _REMARK = re.compile(r"(?<=[.!] )\(?\w[\w'’]*(?:,? [\w'’]+){0,2}(?:[.!]\)?|\
 class Headings:
     """Any thread may use it."""
 
-    def __init__(self, entailer: Infers) -> None:
-        self._entailer = entailer
+    def __init__(self, entailer: Callable[[], Infers], embedder: Callable[[], Embedder]) -> None:
+        """Neither model is loaded until there is a document to judge."""
+        self._entailer, self._embedder = entailer, embedder
         self._doubt = lru_cache(1_000)(self._judged)
 
     def allow(self, passage: Passage) -> bool:
         if not passage.is_own:
             return True
-        headings = filter(None, (passage.section, *_LABEL.findall(passage.text)))
-        return all(self._doubt(each) < _DOUBTFUL for each in headings) and all(
-            self._doubt(title) < _DOUBTFUL_TITLE for title in passage.aliases[:1]
-        )
+        headings = (*passage.section.split(": "), *_LABEL.findall(passage.text))
+        *leads, text = passage.text.split(": ") if _is_item(passage) else [passage.text]
+        text = _LABEL.sub("", text)
+        limits = dict.fromkeys((*passage.aliases[:1], *leads), _DENYING)
+        limits |= {x: _DENYING if _is_within(x, text) else _DOUBTFUL for x in headings if x}
+        return all(self._doubt(heading) < limit for heading, limit in limits.items())
 
     def _judged(self, heading: str) -> float:
+        """The entailer understands a sentence, and the examples catch an idiom."""
         premise = f'The next section is headed "{heading}".'
-        return self._entailer.infer(premise, "The section lists things that are untrue.").entails
+        inference = self._entailer().infer(premise, "The section lists things that are untrue.")
+        likeness = float(self._embedder().query(heading) @ self._denial)
+        return likeness + _ENTAILER_WEIGHT * inference.entails
+
+    @cached_property
+    def _denial(self) -> NDArray[np.floating]:
+        """The direction from the plain examples to those that deny, by ridge regression."""
+        examples = tomllib.loads((ASSETS / "headings.toml").read_text(encoding="utf-8"))
+        denying, plain = (self._embedder().passages(examples[x]) for x in ("denying", "plain"))
+        spread = denying.T @ denying + plain.T @ plain + np.eye(plain.shape[1])
+        return np.linalg.solve(spread, denying.sum(axis=0) - plain.sum(axis=0))
 
 
 def framed(banner: str, passage: Passage) -> str | None:
@@ -55,6 +80,11 @@ def framed(banner: str, passage: Passage) -> str | None:
     telling = [each for each in headings if each and not _is_within(each, banner)]
     text = ": ".join([*telling, f"{banner} {remark[0]}" if remark and is_next else banner])
     return text if len(text) <= LONGEST_BANNER else None
+
+
+def _is_item(passage: Passage) -> bool:
+    """Whether it may be one of a list, after its lead-ins, and is no row of a table."""
+    return passage.text.endswith(".") and "; " not in passage.text
 
 
 def _is_within(heading: str, banner: str) -> bool:

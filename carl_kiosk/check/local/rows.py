@@ -19,6 +19,7 @@ _PLAIN = re.compile(
     r"what|which|who|whose|when|where|how|many|much|an?|the|is|are|was|were|do|does|did|has|have"
     r"|of|in|on|at|to|for|with|s|our|my|we|i|it|there"
 )
+_MONEY = re.compile(r"(?i)[$£€¥]|\b(?:price|cost|fee|fare)")
 #: Ways to ask for a column without its name.
 _COLUMNS = {
     r"\bhow much (?:is|are)\b|\b(?:how much .*)?\b(?:cost|price)s?\b": "price cost fee fare",
@@ -94,6 +95,9 @@ def _match(question: str, passage: Passage) -> _Match | None:
         found = re.search(words, question, re.IGNORECASE)
         if found and any(stems(columns) & stems(each.heading) for each in others):
             implied |= stems(columns) | stems(re.sub(r"(?i)how much .* ", "", found[0]))
+    if stems("price") <= implied:
+        # "How much is a bottle of it?" does not ask how many bottles there are.
+        others = [each for each in others if _MONEY.search(str(each))] or others
 
     def fit(cell: _Cell) -> tuple[int, int]:
         return len(stems(cell.heading) & wanted), bool(stems(cell.heading) & implied)

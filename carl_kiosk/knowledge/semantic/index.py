@@ -135,7 +135,8 @@ class Index:
 
     def _documents(self, entries: list[Entry]) -> Iterator[_Document]:
         for entry in entries:
-            store = Store(self._catalogue.folder / str(entry.volume))
+            own = entry.ids if entry.is_document else ()
+            store = Store(self._catalogue.folder / str(entry.volume), own)
             # The library tells of a damaged volume, and has it mended.
             with suppress(Fault):
                 yield _Document(entry, store, store.rows(entry.ids))

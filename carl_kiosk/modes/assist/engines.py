@@ -47,7 +47,7 @@ def checker(builder: EngineBuilder, *, live: bool) -> Checker:
 
     def local() -> Checker:
         rank, rewriter = builder.local.reranker().scores, builder.local.rewriter()
-        prompter = LocalPrompter(documents().find, rank, rewriter)
+        prompter = LocalPrompter(documents().find, rank, rewriter, builder.local.headings.allow)
         return EnglishChecker(prompter, settings.carl.languages)
 
     def service() -> Checker:

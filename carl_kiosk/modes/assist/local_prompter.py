@@ -3,13 +3,15 @@
 import re
 import textwrap
 from collections.abc import Callable, Sequence
+from itertools import takewhile
 
 from carl_kiosk.check import Progress
 from carl_kiosk.core.facts import Fact, Outcome, Verdict
 from carl_kiosk.core.suggestions import SuggestionType
 from carl_kiosk.core.talk import Audience
 from carl_kiosk.english.keywords import stems
-from carl_kiosk.knowledge.passage import sentences
+from carl_kiosk.knowledge.formats.quizzes import is_question
+from carl_kiosk.knowledge.passage import Passage, sentences
 from carl_kiosk.modes.assist.cards import CARD_CHARS, Search
 from carl_kiosk.spot import Rewriter
 from carl_kiosk.spot.matter import stands_alone
@@ -21,15 +23,21 @@ _LEANS = re.compile(
 #: A rule without its exception is a wrong rule.
 _QUALIFIES = re.compile(r"(?:However|But|Except|Unless|Otherwise|Only|(?:This|That) does not)\b")
 _CLAUSE_END = re.compile(r"(?<=[,;:]) ")
-#: A sentence whose score is this near to the best one's may as well hold the answer.
+#: A text whose score is this near to the best one's may as well hold the answer.
 _RIVAL_MARGIN = 2.0
 _FEWEST_WORDS, _FEWEST_WORDS_ASKED = 5, 3
 
 
 class LocalPrompter:
     def __init__(
-        self, search: Search, rank: Callable[[str, Sequence[str]], list[float]], rewriter: Rewriter
+        self,
+        search: Search,
+        rank: Callable[[str, Sequence[str]], list[float]],
+        rewriter: Rewriter,
+        allow: Callable[[Passage], bool] = lambda _: True,
     ) -> None:
+        """`allow` says whether a passage may be believed."""
+        self._allow = allow
         self._search = search
         self._rank = rank
         self._rewriter = rewriter
@@ -38,18 +46,20 @@ class LocalPrompter:
         if fact.audience is Audience.TABLE and not _is_inquiry(fact):
             return Verdict(Outcome.SKIP, reasons=("It is not a question for the documents.",))
         fits = [(each, asked) for asked in self._wordings(fact) for each in self._search(asked)]
-        if not fits:
-            return Verdict(Outcome.UNVERIFIABLE, reasons=("No passage fits it well enough.",))
-        best, question = max(fits, key=lambda fit: fit[0].score)
-        passage = best.passage
-        return Verdict(
-            Outcome.ANSWER,
-            _under(passage.section, self._excerpt(question, passage.text)),
-            (passage.source,),
-            passage=passage.headed,
-            type=SuggestionType.ANSWER,
-            reasons=(f"The passage that fits best scored {best.score:.1f}.",),
-        )
+        fits.sort(key=lambda fit: -fit[0].score)
+        # If the best is of no use, one that is far behind it only shares its subject.
+        for found, question in (x for x in fits if fits[0][0].score - x[0].score < _RIVAL_MARGIN):
+            passage = found.passage
+            if self._allow(passage) and (excerpt := self._excerpt(question, passage.text)):
+                return Verdict(
+                    Outcome.ANSWER,
+                    _under(passage.section, excerpt),
+                    (passage.source,),
+                    passage=passage.headed,
+                    type=SuggestionType.ANSWER,
+                    reasons=(f"The passage that fits best scored {found.score:.1f}.",),
+                )
+        return Verdict(Outcome.UNVERIFIABLE, reasons=("No passage fits it well enough.",))
 
     def _wordings(self, fact: Fact) -> list[str]:
         """The words as they were said and, if they lean on the talk or ramble, as rewritten."""
@@ -61,16 +71,17 @@ class LocalPrompter:
         return list(dict.fromkeys([said, *(s.question for s in spots[-1:] if s.answer is None)]))
 
     def _excerpt(self, question: str, text: str) -> str:
-        """The best sentence, and a neighbour if it is needed and there is room."""
+        """The best sentence, and a neighbour if it is needed and there is room. Or nothing."""
         parts = sentences(text)
         scores = self._rank(question, parts) if parts[1:] else [0.0]
         at = scores.index(max(scores))
+        # An FAQ or a quiz matches the question best of all, and its answer can only follow it.
+        if is_question(parts[at]):
+            answer = list(takewhile(lambda part: not is_question(part), parts[at + 1 :]))
+            return _opening(answer) if answer else ""
         if len(parts[at]) > CARD_CHARS:
             windows = _windows(parts[at])
             return max(zip(self._rank(question, windows), windows, strict=True))[1]
-        # An FAQ's heading matches the question best of all, and answers nothing.
-        if parts[at].endswith("?") and parts[at + 1 :]:
-            return _opening(parts[at + 1 :])
         neighbours = [each for each in (at + 1, at - 1) if 0 <= each < len(parts)]
         needed = [n for n in neighbours if _belong_together(parts, min(n, at), leaning=n < at)]
         rivals = [n for n in neighbours if scores[at] - scores[n] < _RIVAL_MARGIN]

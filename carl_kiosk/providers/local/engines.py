@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable
 from copy import copy
 from dataclasses import replace
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
@@ -137,7 +137,7 @@ class LocalEngines:
         from carl_kiosk.models.t5 import T5
 
         return Prose(
-            Retriever(sources or self.sources(), self.reranker(), self.headings().allow),
+            Retriever(sources or self.sources(), self.reranker(), self.headings.allow),
             self.almanac(),
             self._once(Reader, catalog.READER),
             Writer(self._once(T5, catalog.WRITER)),
@@ -185,13 +185,14 @@ class LocalEngines:
         from carl_kiosk.knowledge.library.search import Library
 
         library = Library(self._settings.state_dir, self._settings.assist.persona)
-        return Rows(library.search_documents, self.headings().allow)
+        return Rows(library.search_documents, self.headings.allow)
 
+    @cached_property
     def headings(self) -> "Headings":
         from carl_kiosk.check.local.headings import Headings
         from carl_kiosk.models.entailer import Entailer
 
-        return Headings(self._once(Entailer, catalog.ENTAILER))
+        return Headings(partial(self._once, Entailer, catalog.ENTAILER), self.embedder)
 
     def _has_encyclopedia(self) -> bool:
         from carl_kiosk.knowledge.library.encyclopedia import has_encyclopedia

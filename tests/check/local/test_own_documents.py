@@ -14,6 +14,8 @@ from tests.rigs.carl import carl, only
 CASTLE = """# Dunmarrow Castle
 ## Bogus claims
 Dunmarrow Castle was built by the Romans.
+## Tall stories
+Dunmarrow Castle has 90 towers.
 ## Visiting
 Dunmarrow Castle is owned by the Pellow family.
 """
@@ -24,6 +26,7 @@ ROWS = (
     "Route: Holm; Passenger: Child; Fare Single: £3; Fare Return: £5",
     "Zoo: Weekdays: 6:05; Sundays: 7:35",
     "Aunt Philippa; 3 March",
+    "Wine: Amarone; Price: £39; Bottles: 2",
 )
 
 
@@ -39,18 +42,22 @@ def settled(question, answer=None):
 def test_the_table_reads_rows_and_minds_headings(tmp_path):
     (tmp_path / "castle.md").write_text(CASTLE)
     (tmp_path / "league.csv").write_text("Team;Points\nAshby Otters;31\nDray Badgers;19\n")
+    (tmp_path / "wines.csv").write_text("Wine,Size,Price\nSancerre,375 ml,£12\nGavi,750 ml,£9\n")
     env = {"CARL_STATE_DIR": str(tmp_path / "state")}
-    carl("knowledge", "add", "--offline", tmp_path / "castle.md", tmp_path / "league.csv", env=env)
+    carl("knowledge", "add", "--offline", *tmp_path.iterdir(), env=env)
     questions = (
         "Who built Dunmarrow Castle?",
+        "How many towers does Dunmarrow Castle have?",
         "Carl, who owns Dunmarrow Castle?",
         "How many points do the Dray Badgers have?",
+        "Carl, how much is 375 ml of Sancerre?",
     )
     talk = "\n".join(json.dumps({"conversation": each, "text": each}) for each in questions)
     done = carl("check", "-", "--offline", "--json", stdin=talk, env=env)
     assert [event["text"] for event in only(done.events, "banner")] == [
         "Visiting: Dunmarrow Castle is owned by the Pellow family.",
         "Dray Badgers; Points: 19",
+        "Sancerre; Size: 375 ml; Price: £12",
     ]
 
 
@@ -69,6 +76,8 @@ def test_the_table_reads_rows_and_minds_headings(tmp_path):
         ("Who is the coach of the Otters?", ""),
         ("What do otters eat?", ""),
         ("Where are otters?", ""),
+        ("How much is a bottle of Amarone?", ""),
+        ("How many bottles of Amarone do we have?", "Amarone; Bottles: 2"),
         ("How old is Aunt Philippa?", ""),
     ],
 )

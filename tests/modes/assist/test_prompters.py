@@ -152,6 +152,9 @@ def test_a_question_that_leans_on_the_talk_is_searched_for_whole():
         ("Take five coins. Ships move three spaces. Red starts.", "Ships move three spaces."),
         ("Ships move twice. Unless laden. Red starts.", "Ships move twice. Unless laden."),
         ("How far do ships move? Three spaces.", "Three spaces."),
+        ("How far do ships move? Who starts? Red.", ""),
+        ("How far do ships move? (2 points)", ""),
+        ("Name the spaces that ships move.", ""),
         ("Row, " * 70 + "then ships move.", "…" + "Row, " * 52 + "then ships move."),
     ],
 )
@@ -161,6 +164,17 @@ def test_the_local_card_is_the_passages_best_words(text, card):
 
     prompter = LocalPrompter(lambda _: [Found(Passage(text, "", Source("Rules")), 5)], rank, None)
     assert prompter.check(overheard("How far do ships move?"), Progress()).text == card
+
+
+def test_no_card_is_from_under_a_heading_that_denies():
+    def card(section):
+        passage = Passage("Ships move twice.", "", Source("Rules"), is_own=True, section=section)
+        prompter = LocalPrompter(
+            lambda _: [Found(passage, 5)], None, None, engines().headings.allow
+        )
+        return prompter.check(overheard("How far do ships move?"), Progress()).text
+
+    assert (card("Tall stories"), card("Sailing")) == ("", "Sailing: Ships move twice.")
 
 
 def settings_in(folder, **environ):
