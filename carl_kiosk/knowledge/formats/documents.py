@@ -30,11 +30,6 @@ _EMBEDDED_PICTURE = re.compile(r"(?<![A-Za-z0-9+/=])[A-Za-z0-9+/=]{1000,}")
 _MOST_GROWTH = 4
 
 
-def check_size(path: Path) -> None:
-    if path.stat().st_size > limits.MOST_MB * 1_000_000:
-        raise Mistake(f"{path} is larger than {limits.MOST_MB} MB.")
-
-
 def read(path: Path, kind: str) -> Article:
     """Raises Mistake or OSError."""
     try:

@@ -13,24 +13,18 @@ from carl_kiosk.core.errors import Fault
 from carl_kiosk.net.bounded import BoundedClient
 from carl_kiosk.net.download import RemoteFile
 
-#: Carl's name for each edition, by that of its file. None has pictures, which Carl cannot use.
+#: By the name of its file: Carl's name for each edition, what it is, and roughly its size, so that
+#: it can be offered before Kiwix has been asked. None has pictures, which Carl cannot use.
 _EDITIONS = {
-    "top_mini": ("top-leads", "The openings of the most read articles"),
-    "simple_all_nopic": ("simple", "All of Simple English Wikipedia"),
-    "top_nopic": ("top", "The most read articles, whole"),
-    "all_mini": ("all-leads", "The opening of every article"),
-    "all_nopic": ("all", "Every article, whole"),
+    "top_mini": ("top-leads", "The openings of the most read articles", 330_000_000),
+    "simple_all_nopic": ("simple", "All of Simple English Wikipedia", 1_100_000_000),
+    "top_nopic": ("top", "The most read articles, whole", 2_300_000_000),
+    "all_mini": ("all-leads", "The opening of every article", 12_000_000_000),
+    "all_nopic": ("all", "Every article, whole", 53_000_000_000),
 }
-ABOUT = dict(_EDITIONS.values())
+ABOUT = {name: about for name, about, _ in _EDITIONS.values()}
+USUAL_BYTES = {name: size for name, _, size in _EDITIONS.values()}
 NAMES = tuple(ABOUT)
-#: Roughly, so that an edition can be offered before Kiwix has been asked anything.
-USUAL_BYTES = {
-    "top-leads": 330_000_000,
-    "simple": 1_100_000_000,
-    "top": 2_300_000_000,
-    "all-leads": 12_000_000_000,
-    "all": 53_000_000_000,
-}
 
 #: Simple English has been both "en_simple" and "en-simple".
 _FILENAME = re.compile(r"wikipedia_en[_-](?P<kind>[a-z_]+)_(?P<month>\d{4}-\d\d[a-z]?)\.zim")
@@ -96,7 +90,7 @@ def _editions(feed: etree._Element, feed_url: str) -> Iterator[Edition]:
         href = link.get("href", "").removesuffix(".meta4")
         file = _FILENAME.fullmatch(href.rpartition("/")[2])
         if file and file["kind"] in _EDITIONS and _is_web(url := urljoin(feed_url, href)):
-            name, about = _EDITIONS[file["kind"]]
+            name, about, _ = _EDITIONS[file["kind"]]
             yield Edition(name, about, file["month"], _number(link.get("length")), file[0], url)
 
 

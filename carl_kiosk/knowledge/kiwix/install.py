@@ -94,8 +94,11 @@ def _file_system(folder: Path) -> str | None:
 def _download(remote: RemoteFile, path: Path, progress: Progress, cancel: Event) -> None:
     folder = path.parent
     try:
-        if not path.exists():
-            _refuse_fat32(folder, remote.size_bytes)
+        folder.mkdir(parents=True, exist_ok=True)
+        if not (path.exists() or takes_file_of(folder, remote.size_bytes)):
+            raise Mistake(
+                f"The disk at {folder} holds no file over 4 GB: format it as exFAT or ext4."
+            )
         download(
             remote,
             path,
@@ -119,12 +122,6 @@ def _download(remote: RemoteFile, path: Path, progress: Progress, cancel: Event)
         if error.errno in (errno.EACCES, errno.EPERM, errno.EROFS):
             raise Mistake(f"Carl may not write in {folder}: {error.strerror}.") from error
         raise Fault(f"{path} could not be written: {error.strerror}.") from error
-
-
-def _refuse_fat32(folder: Path, size_bytes: int) -> None:
-    folder.mkdir(parents=True, exist_ok=True)
-    if not takes_file_of(folder, size_bytes):
-        raise Mistake(f"The disk at {folder} holds no file over 4 GB: format it as exFAT or ext4.")
 
 
 def _refuse_offline(settings: Settings) -> None:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from carl_kiosk.core.errors import Mistake
-from carl_kiosk.knowledge.formats import jsonl
+from carl_kiosk.knowledge.formats import jsonl, limits
 from carl_kiosk.knowledge.passage import Article
 
 _KINDS = {
@@ -51,13 +51,12 @@ def _visible(names: Iterable[str]) -> list[str]:
 
 def digest(path: Path, kind: str) -> str:
     """Raises Mistake if the file cannot be read, or is too large to be."""
-    from carl_kiosk.knowledge.formats.documents import check_size
-
     try:
-        if not stat.S_ISREG(path.stat().st_mode):
+        status = path.stat()
+        if not stat.S_ISREG(status.st_mode):
             raise Mistake(f"{path} is not an ordinary file.")
-        if kind != "jsonl":
-            check_size(path)
+        if kind != "jsonl" and status.st_size > limits.MOST_MB * 1_000_000:
+            raise Mistake(f"{path} is larger than {limits.MOST_MB} MB.")
         with path.open("rb") as file:
             return hashlib.file_digest(file, "sha256").hexdigest()
     except OSError as error:

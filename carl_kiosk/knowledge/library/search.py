@@ -58,7 +58,11 @@ class Library:
     def search(self, query: Query) -> list[Passage]:
         self._rereader.join(max(self._patient_until - time.monotonic(), 0))
         stored = merge(list(self._ask_volumes(lambda store: store.find(query))))
-        return in_turns([stored, *self._search_zims(query)])
+        zimmed = (
+            [replace(passage, persona=entry.persona) for passage in passages]
+            for entry, passages in self._ask_zims(lambda zim: zim.search(query))
+        )
+        return in_turns([stored, *zimmed])
 
     def search_documents(self, query: Query) -> list[Passage]:
         """Only the owner's documents, which is quick beside a search of an encyclopedia."""
@@ -75,10 +79,6 @@ class Library:
         stored = self._ask_volumes(lambda store: store.names_like(name))
         zimmed = (names for _, names in self._ask_zims(lambda zim: zim.names_like(name)))
         return likest(name, dict.fromkeys(chain(*stored, *zimmed)))
-
-    def _search_zims(self, query: Query) -> Iterator[list[Passage]]:
-        for entry, passages in self._ask_zims(lambda zim: zim.search(query)):
-            yield [replace(passage, persona=entry.persona) for passage in passages]
 
     def _ask_volumes(
         self, ask: Callable[[Store], _T], only: Container[str | None] | None = None

@@ -3,7 +3,7 @@
 import copy
 import posixpath
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from urllib.parse import unquote
 
@@ -96,16 +96,7 @@ def _paragraphs(body: Element) -> tuple[list[str], list[str]]:
     """The prose before the first heading, and the prose after it."""
     lead: list[str] = []
     rest: list[str] = []
-    size = 0
-    for is_lead, text in _prose(body):
-        (lead if is_lead else rest).append(text[: _MOST_CHARS - size])
-        if (size := size + len(text)) >= _MOST_CHARS:
-            break
-    return lead, rest
-
-
-def _prose(body: Element) -> Iterator[tuple[bool, str]]:
-    is_lead, is_back_matter = True, False
+    size, is_lead, is_back_matter = 0, True, False
     for element in body.iter("h2", "p", "li"):
         if element.tag == "h2":
             is_lead = False
@@ -114,7 +105,10 @@ def _prose(body: Element) -> Iterator[tuple[bool, str]]:
             text = " ".join(markup.lines(element))
             # Most items of a list mean nothing without the line that introduces them.
             if text and (element.tag == "p" or _WHOLE_SENTENCE.fullmatch(text)):
-                yield is_lead, text
+                (lead if is_lead else rest).append(text[: _MOST_CHARS - size])
+                if (size := size + len(text)) >= _MOST_CHARS:
+                    break
+    return lead, rest
 
 
 def _passages(paragraph: str) -> Iterable[str]:
