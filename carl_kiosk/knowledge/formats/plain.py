@@ -90,7 +90,8 @@ def _runs_on(before: str, line: str) -> bool:
 
 
 def read_csv(path: Path) -> Document:
-    found = [f"{line}\n" for line in lines(path)]
+    # What is copied from a chat comes in a fence. Its lines still count, for a refusal's sake.
+    found = ["\n" if line.startswith("```") else f"{line}\n" for line in lines(path)]
     # Excel's own way to name the separator.
     named = re.fullmatch(r'(?i)"?sep=(.)"?\s*', found[0]) if found else None
     separator = named[1] if named else max(_SEPARATORS, key=lambda each: _fit(found, each))

@@ -187,7 +187,7 @@ def _shape(text: str) -> str:
 
 def _name(header: Sequence[_Row], column: int) -> str:
     cells = dict.fromkeys(row[column] for row in header if column < len(row))
-    return " ".join(" ".join(cell.text for cell in cells).split()).rstrip(":")
+    return " ".join(" ".join(x.text for x in cells if x.text != "-").split()).rstrip(":")
 
 
 def _flat(text: str) -> str:

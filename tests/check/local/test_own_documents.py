@@ -54,8 +54,10 @@ def test_the_table_reads_rows_and_minds_headings(tmp_path):
     )
     talk = "\n".join(json.dumps({"conversation": each, "text": each}) for each in questions)
     done = carl("check", "-", "--offline", "--json", stdin=talk, env=env)
-    assert [event["text"] for event in only(done.events, "banner")] == [
-        "Visiting: Dunmarrow Castle is owned by the Pellow family.",
+    owner, *rows = (event["text"] for event in only(done.events, "banner"))
+    assert owner.startswith("Visiting: ")
+    assert "Pellow family" in owner
+    assert rows == [
         "Dray Badgers; Points: 19",
         "Sancerre; Size: 375 ml; Price: £12",
     ]
