@@ -220,8 +220,7 @@ class Live:
 
     def _new_flow(self, settings: Settings, welcome: Welcome) -> Flow:
         if self._launch.is_demo:
-            button = replace(settings.button, power_off_seconds=None)
-            settings = replace(settings, history=History(keep=Keep.NOTHING), button=button)
+            settings = replace(settings, history=History(keep=Keep.NOTHING))
         teaches = not (self._headless or self._from_file or welcome.is_over)
         return Flow(
             modes.policy(settings, live=True),
@@ -232,6 +231,7 @@ class Live:
             transcribing=kept(settings) is Keep.TRANSCRIPT,
             has_history=not self._launch.is_demo,
             has_button=settings.button.pin is not None,
+            is_appliance=systemd.is_appliance() and not self._launch.is_demo,
             vetoes=read_vetoes(settings.state_dir),
             counters=self._counters,
             catalogues=catalogues(settings.carl.languages),

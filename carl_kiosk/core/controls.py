@@ -19,8 +19,11 @@ _SETTLING_SECONDS = 0.5
 
 
 class Controls:
-    def __init__(self, switch: Switch, speaking: Speaking) -> None:
+    def __init__(self, switch: Switch, speaking: Speaking, *, is_appliance: bool) -> None:
         self._switch = switch
+        # On a desktop, one stray click would end whatever else is open.
+        can_shut_down = is_appliance and math.isfinite(switch.timers.power_off_seconds)
+        self._menu = tuple(each for each in Choice if can_shut_down or each is not Choice.SHUT_DOWN)
         self.speaking = speaking
         self._button = Gestures(switch.timers.power_off_seconds)
         # A plate can lie on a screen, so no hold there switches the power off.
@@ -31,13 +34,11 @@ class Controls:
         self._powering_off = False
 
     def dress(self, scene: Scene, now: float) -> Scene:
-        can_power_off = math.isfinite(self._switch.timers.power_off_seconds)
-        menu = tuple(each for each in Choice if can_power_off or each is not Choice.SHUT_DOWN)
         return replace(
             scene,
             countdown=0 if self._powering_off else self._button.countdown(now),
             invitation=self._invitation if now < self._invited_until else None,
-            menu=menu if now < self._menu_until else (),
+            menu=self._menu if now < self._menu_until else (),
         )
 
     def due(self, now: float) -> Iterator[Command | ForgetOrder]:

@@ -49,6 +49,7 @@ class Flow:
         transcribing: bool = False,
         has_history: bool = False,
         has_button: bool = True,
+        is_appliance: bool = False,
         vetoes: Vetoes = Vetoes(),  # noqa: B008
         counters: Counters | None = None,
         catalogues: Catalogues = Catalogues(),  # noqa: B008
@@ -69,7 +70,7 @@ class Flow:
         self._router = Router(policy, self._checks, counters)
         self._catalogue = catalogues.table
         self._speaking = speaking or Speaking()
-        self._controls = Controls(self._switch, self._speaking)
+        self._controls = Controls(self._switch, self._speaking, is_appliance=is_appliance)
         self._recaps = Recaps()
         self._has_history = has_history
         self._promises = Promises(counters.erasures)

@@ -5,6 +5,7 @@ from html import escape
 from string import Template
 
 from carl_kiosk.config.emergency import emergency_number
+from carl_kiosk.appliance import systemd
 from carl_kiosk.config.keeping import kept
 from carl_kiosk.config.paths import ASSETS
 from carl_kiosk.config.settings import Keep, Settings
@@ -86,7 +87,8 @@ def _controls(settings: Settings) -> Iterator[_Row]:
         yield "Hold for a second", "Shows a code to pair a phone"
     if has_button and (seconds := settings.button.power_off_seconds):
         yield f"Hold for {seconds:g} seconds", "Switches off. Unplug once the green light stays off"
-    offers = {"pair a phone": can_pair, "shut down": settings.button.power_off_seconds}
+    can_shut_down = systemd.is_appliance() and settings.button.power_off_seconds
+    offers = {"pair a phone": can_pair, "shut down": can_shut_down}
     if offered := " or ".join(what for what, is_offered in offers.items() if is_offered):
         yield "Hold the screen", f"On a touch screen, lets you {offered}"
 

@@ -1,5 +1,7 @@
 """A finger on the screen, on a fake clock."""
 
+import math
+
 import pytest
 
 from carl_kiosk.core import commands as c
@@ -8,6 +10,7 @@ from carl_kiosk.core.flow import Flow
 from carl_kiosk.core.guide import Guide
 from carl_kiosk.core.policy import Limits
 from carl_kiosk.core.scene import Choice, State
+from carl_kiosk.core.switch import Timers
 from carl_kiosk.core.table.policy import TablePolicy
 from tests.rigs.table import Table
 
@@ -79,10 +82,16 @@ def test_a_long_press_wakes_the_screen_and_leaves_the_microphone_shut():
     assert table.scene.state is State.PAUSED
 
 
-def test_a_carl_with_no_button_or_power_off_offers_neither():
+def test_a_carl_with_no_button_speaks_only_of_tapping():
     flow = Flow(TablePolicy(Limits()), guide=Guide(welcome=True), has_button=False)
     flow.handle(e.Ready(), 0)
     assert flow.scene(0).message.lead.startswith("Tap the screen and ask")
+
+
+@pytest.mark.parametrize(("is_appliance", "seconds"), [(False, 5), (True, math.inf)])
+def test_a_desktop_or_a_carl_that_never_powers_off_offers_no_shutting_down(is_appliance, seconds):
+    flow = Flow(TablePolicy(Limits()), Timers(power_off_seconds=seconds), is_appliance=is_appliance)
+    flow.handle(e.Ready(), 0)
     flow.handle(e.Touched(), 1)
     flow.tick(3)
     assert flow.scene(3).menu == (Choice.PAIR, Choice.CANCEL)

@@ -32,6 +32,7 @@ class Table:
             listen=listen,
             captions=captions,
             has_history=has_history,
+            is_appliance=True,
             catalogues=catalogues(languages),
             speaking=speaking,
         )

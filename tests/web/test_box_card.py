@@ -36,7 +36,7 @@ def test_it_is_true_to_the_name_and_the_settings():
     assert "Nothing is kept" in text
     assert not [each for each in ("Carl", "button", "Hold for", "90 days") if each in text]
     assert "one wrong" not in text
-    assert "Hold the screen On a touch screen, lets you shut down" in text
+    assert "shut down" not in text, "only the appliance's screen does"
 
 
 def test_a_mode_that_takes_no_requests_offers_none():
