@@ -36,7 +36,7 @@ _THIS_CARDS = {
     "place.json": "the place",
     "welcomed.json": "the note that the welcome was given",
     "wikipedia.json": "the note of the installer's download",
-    "zim/": "downloaded encyclopedias",
+    "zim/": "downloads, other than a Wikipedia that is in use",
     ".before-upgrade/": "the copy of all this that an upgrade keeps",
 }
 UNPACKED, COMMITTED = RESTORES = "carl-restore.partial/", "carl-restore.ready/"

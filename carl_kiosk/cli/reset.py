@@ -19,7 +19,7 @@ def run(args: Namespace) -> int:
     plan = _plan(args)
     if plan.steps:
         say("This wipes, for good:", *(f"  {step.what}" for step in plan.steps))
-        say("The models, the starter knowledge and config.ini stay.")
+        say("The models, the starter knowledge, a downloaded Wikipedia and config.ini stay.")
         if not (args.yes or agrees("Reset Carl?", "Nothing was changed")):
             tell("Nothing was changed.")
             return 1

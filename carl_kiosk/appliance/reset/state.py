@@ -14,6 +14,7 @@ from carl_kiosk.appliance.reset.plan import Plan, Step
 from carl_kiosk.config import paths
 from carl_kiosk.config.saving import sync
 from carl_kiosk.core.errors import Fault
+from carl_kiosk.knowledge.library.catalogue import Catalogue, Entry
 
 
 def plan(env: Mapping[str, str]) -> Plan:
@@ -24,22 +25,35 @@ def plan(env: Mapping[str, str]) -> Plan:
         return Plan()
     except OSError as error:
         raise Fault(f"Nothing was changed: cannot read {folder}: {error.strerror}.") from error
-    steps, leftovers = [], []
+    steps, leftovers, kept = [], [], _wikipedias(folder)
     for name, meaning in OWN.items():
         path = folder / name
         if is_shared and _is_foreign(path):
             leftovers.append(f"{path} does not look like Carl's, and is left to you.")
             continue
         found = [each for each in recognised(folder, name) if not _is_folder(each)]
-        if _is_folder(path) or (name.endswith("/") and path.is_dir()):
+        if name == "zim/" and kept:
+            others = {*path.resolve().iterdir()} - {Path(entry.path) for entry in kept}
+            found = [] if is_shared else sorted(others)
+        elif _is_folder(path) or (name.endswith("/") and path.is_dir()):
             if name in RESTORES or not (is_shared or cache.is_relative_to(path.resolve())):
                 found.append(path)
             elif set(path.glob("*")) - set(found):
                 leftovers.append(f"Some files in {path} may not be Carl's, and are left to you.")
         if found:
             place = path if path in found else f"Carl's files at {path}"
-            steps.append(Step(f"{meaning} ({place})", partial(_delete, found, folder)))
+            wipe = partial(_delete, found, folder, kept if name == "knowledge/" else [])
+            steps.append(Step(f"{meaning} ({place})", wipe))
     return Plan(tuple(steps), tuple(leftovers))
+
+
+def _wikipedias(folder: Path) -> list[Entry]:
+    """They tell nothing of the owner, and the next one may have no network to fetch them with."""
+    with suppress(Fault):
+        files = [*map(str, (folder.resolve() / "zim").glob("[Ww]ikipedia*.zim"))]
+        listed = Catalogue(folder).entries()
+        return [entry for entry in listed if entry.path in files and entry.persona is None]
+    return []
 
 
 def _is_shared(folder: Path, cache: Path) -> bool:
@@ -64,7 +78,7 @@ def _is_folder(path: Path) -> bool:
     return os.path.isdir(path) and not os.path.islink(path)  # noqa: PTH112, PTH114
 
 
-def _delete(found: list[Path], folder: Path) -> None:
+def _delete(found: list[Path], folder: Path, listed_again: list[Entry]) -> None:
     with as_owner_of(folder) if os.geteuid() == 0 else nullcontext():
         for path in found:
             if _is_folder(path):
@@ -74,4 +88,6 @@ def _delete(found: list[Path], folder: Path) -> None:
                 if path.parent != folder:
                     with suppress(OSError):
                         path.parent.rmdir()
+        if listed_again:
+            Catalogue(folder).save(listed_again)
     sync(folder)

@@ -12,7 +12,6 @@ _WHAT_GOES = (
     "This erases, for good:",
     "• the history and its marks",
     "• your documents and personas",
-    "• Wikipedia, if it is on the card",
     "• settings, keys and prompts",
     "• blocked words",
     "• the Wi-Fi that you gave Carl",

@@ -1,6 +1,7 @@
 import os
 import pty
 import re
+import shutil
 import signal
 import sys
 from contextlib import closing
@@ -14,8 +15,11 @@ from carl_kiosk.app.settings import load
 from carl_kiosk.appliance.boot.card import import_card
 from carl_kiosk.appliance.holdings import OWN
 from carl_kiosk.cli.main import main
+from carl_kiosk.knowledge.library import changes
+from carl_kiosk.knowledge.library.catalogue import Catalogue
 from carl_kiosk.providers.budget import Budget
 from carl_kiosk.web.pairings import Pairings
+from tests.rigs.kiwix import small_wikipedia
 
 KEY = "not-a-real-key-0123456789"
 RECORD = '{"version": 1}'
@@ -68,6 +72,23 @@ def test_everything_but_the_cache_goes_though_the_settings_are_damaged(state, ca
     out, err = capsys.readouterr()
     assert "VECTARA_API_KEY is set in the environment" in err
     assert KEY not in out + err
+
+
+def test_the_next_owner_has_wikipedia_and_nothing_else_of_the_library(state):
+    write(state, {"zim/wikipedia_en_all_mini_2026-06.zim.part": ""})
+    wikipedia = small_wikipedia(state / "zim").rename(state / "zim/wikipedia_en_top_mini.zim")
+    private = Path(shutil.copy(wikipedia, state / "zim/family.zim"))
+    shutil.rmtree(state / "knowledge")
+    write(state, {"uploads/will.txt": "Zebedee gets the piano."})
+    changes.add(state, [wikipedia, private, state / "uploads/will.txt"])
+    changes.add(state, [wikipedia], persona="Zebedee")
+    for _ in range(2):
+        assert main(["reset", "--yes"]) == 0
+        assert [(each.path, each.persona) for each in Catalogue(state).entries()] == [
+            (str(wikipedia), None)
+        ]
+        assert [*(state / "zim").iterdir()] == [wikipedia]
+        assert not [p for p in state.rglob("*") if p.is_file() and b"Zebedee" in p.read_bytes()]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
