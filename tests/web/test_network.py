@@ -164,6 +164,7 @@ def test_networks_are_changed_later_and_a_slip_loses_none(pi, browser):
         phone.button("Forget: Attic").tap()
         phone.confirm("Forget")
         expect(group).not_to_contain_text("Attic")
+        expect(group.get_by_label("Country").locator(":checked")).to_have_text("Not chosen")
         group.get_by_label("Country").select_option("DE")
         until(lambda: "carl-country@DE.service" in pi.calls())
         assert phone.errors == []

@@ -31,7 +31,7 @@ export async function lookAfterCarl() {
 function countryList({ countries }, chosen) {
   const sorted = Object.entries(countries).sort(([, a], [, b]) => a.localeCompare(b));
   const options = sorted.map(([value, name]) => el("option", { value, selected: value === chosen }, name));
-  return el("select", { id: newId(), required: true }, !chosen && el("option", { value: "" }, "Not chosen"), options);
+  return el("select", { id: newId(), required: true }, !chosen && new Option("Not chosen", ""), options);
 }
 
 /** A form that joins a network. It sends the events `joining`, and then `refused` or `joined`. */
