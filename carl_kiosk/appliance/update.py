@@ -14,6 +14,8 @@ _UNITS = {"checking": "carl-update-check", "installing": "carl-update"}
 _FORMAT = "1"
 _MOST_READ = 1_000_000
 _MOST_SHOWN = 20_000
+#: Of Markdown's links, only the words are shown.
+_MARKS = re.compile(r"\*\*|`|\[([^]\[`]*)\]\([^()]*\)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,7 +85,7 @@ def _changes(old: Path, new: Path) -> str:
         elif entry not in known:
             # The first heading is the file's own title.
             shown += [title for depth, title in headings.items() if depth > 1]
-            shown.append(re.sub(r"\*\*|`", "", re.sub(r"^[-*] ", "• ", entry)))
+            shown.append(_MARKS.sub(r"\1", re.sub(r"^[-*] ", "• ", entry)))
             headings = {}
     text = "\n\n".join(shown)
     return text if len(text) <= _MOST_SHOWN else f"{text[:_MOST_SHOWN]}…"

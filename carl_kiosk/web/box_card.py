@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 from html import escape
 from string import Template
 
-from carl_kiosk.config.emergency import emergency_number
 from carl_kiosk.appliance import systemd
+from carl_kiosk.config.emergency import emergency_number
 from carl_kiosk.config.keeping import kept
 from carl_kiosk.config.paths import ASSETS
 from carl_kiosk.config.settings import Keep, Settings

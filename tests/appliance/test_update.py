@@ -37,7 +37,7 @@ def offered(box: Box) -> Box:
     box.write("var/lib/carl/personas/coach", "a prompt")
     (box / "var/lib/carl/zim/usb.zim").symlink_to("/mnt/unplugged")
     box.write("checkout/systemd/carl.service", "a newer unit")
-    box.publish("1.10", "\n## 1.10\n\n- **Quicker**\n  answers.\n")
+    box.publish("1.10", "\n## 1.10\n\n- **Quicker**\n  [answers](docs/table.md).\n")
     box.start(CHECK)
     return box
 
