@@ -26,8 +26,6 @@ _MANIFEST = "carl-backup.json"
 _MOST_FILE_BYTES, _MOST_LIST_BYTES = 100_000_000, 20_000_000
 #: In ASCII, which no other computer respells when it unzips and zips again.
 _NAME = re.compile(r"\w[\w.-]{0,99}(/\w[\w.-]{0,99})?", re.ASCII)
-#: What a Mac or Windows adds then.
-_LITTER = re.compile(r"(?i)^__MACOSX/|(^|/)(\.DS_Store|\._[^/]*|Thumbs\.db|desktop\.ini)$|/$")
 #: The library unpacks the others with no bound on memory.
 _METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 _END_OF_LIST = b"PK\5\6"
@@ -79,9 +77,9 @@ class Archive:
     def __init__(self, file: IO[bytes]) -> None:
         _check_list(file)
         self._zip = zipfile.ZipFile(file)
-        self._members = _members(self._zip)
-        manifest = self._members.pop(_MANIFEST)
-        sizes = {name: member.file_size for name, member in self._members.items()}
+        found = _members(self._zip)
+        manifest = found.pop(_MANIFEST)
+        sizes = {name: member.file_size for name, member in found.items()}
         if _is_too_large(sizes) or manifest.file_size > _MOST_LIST_BYTES:
             raise Refusal("unpacks to more than a backup may hold")
         with self._zip.open(manifest) as packed:
@@ -90,11 +88,12 @@ class Archive:
         if self.record["version"] > _VERSION:
             raise Refusal("is from a later Carl: update this one first")
         listed = {name: each["bytes"] for name, each in self.record["files"].items()}
-        if strays := [name for name in sizes if name not in listed or not _NAME.fullmatch(name)]:
-            raise Refusal(f"holds {strays[0][:60]!r}, which Carl did not put there")
-        if self.record["version"] != _VERSION or listed != sizes or HISTORY not in sizes:
+        is_sound = listed.items() <= sizes.items() and all(map(_NAME.fullmatch, listed))
+        if self.record["version"] != _VERSION or not is_sound or HISTORY not in listed:
             raise Refusal(_DAMAGED)
-        self.size_bytes = sum(sizes.values())
+        # Whatever was added before it was zipped again, as a Mac or Windows does, is not unpacked.
+        self._members = {name: found[name] for name in listed}
+        self.size_bytes = sum(listed.values())
 
     def unpack(self, folder: Path) -> None:
         # The documents are then indexed, and the history is copied with a journal.
@@ -136,13 +135,12 @@ def _members(archive: zipfile.ZipFile) -> dict[str, zipfile.ZipInfo]:
             raise Refusal("has a password, or is zipped in a way that Carl does not read")
         if member.header_offset < 0:
             raise Refusal(_DAMAGED)
-        if not _LITTER.search(name):
-            found[name] = member
+        found[name] = member
     manifests = [name for name in found if name.rpartition("/")[2] == _MANIFEST]
     if len(manifests) != 1:
         raise Refusal(_FOREIGN)
     top = manifests[0].removesuffix(_MANIFEST)
-    return {n.removeprefix(top) if n.startswith(top) else f"../{n}": m for n, m in found.items()}
+    return {name.removeprefix(top): each for name, each in found.items() if name.startswith(top)}
 
 
 def _is_too_large(sizes: Mapping[str, int]) -> bool:

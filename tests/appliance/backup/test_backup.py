@@ -228,7 +228,8 @@ def test_a_backup_that_another_computer_zipped_again_restores(old, card):
     mac = [("carl 2/", ""), ("carl 2/.DS_Store", "x"), (f"__MACOSX/carl 2/._{MANIFEST}", "x")]
     mac += [(f"carl 2/{name}", data) for name, data in reversed(files.items())]
     windows = [(name.replace("/", "\\"), data) for name, data in files.items()]
-    for name, pairs in {"mac": mac, "windows": [*windows, ("desktop.ini", "x")]}.items():
+    windows += [("desktop.ini", "x"), ("Read me.txt", "Gran's"), ("prompts/spot.txt", "Unlisted.")]
+    for name, pairs in {"mac": mac, "windows": windows}.items():
         new = card(name)
         (new.folder / "again.zip").write_bytes(zipped(pairs))
         new.restore(new.folder / "again.zip")
@@ -273,7 +274,7 @@ def test_a_bad_archive_is_refused_with_its_reason_and_changes_nothing(old, used)
         (zipped(pairs, zipfile.ZIP_BZIP2), "zipped in a way"),
         (zipped([*pairs, pairs[0]]), "two files of one name"),
         (zipped([*pairs, (link, "/etc/hostname")]), "a link"),
-        (zipped([*pairs, ("pairings.json", "{}")]), "did not put there"),
+        (edited(files, {"a/b/c": b"x"}), "damaged"),
         *((edited(files, {name: b"x"}), "outside") for name in ("../x", "/x", "a\\..\\x", "C:x")),
     ]
     before, bad = used.files(), used.folder / "bad.zip"
