@@ -20,6 +20,7 @@ def run(args: Namespace) -> int:
     if plan.steps:
         say("This wipes, for good:", *(f"  {step.what}" for step in plan.steps))
         say("The models, the starter knowledge, a downloaded Wikipedia and config.ini stay.")
+        say("So do the settings for how the screen, the button and the LED are fitted.")
         if not (args.yes or agrees("Reset Carl?", "Nothing was changed")):
             tell("Nothing was changed.")
             return 1

@@ -3,7 +3,7 @@
 import json
 import os
 import shutil
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import nullcontext, suppress
 from functools import partial
 from pathlib import Path
@@ -12,9 +12,17 @@ from carl_kiosk.appliance.boot.keeping import as_owner_of
 from carl_kiosk.appliance.holdings import OWN, RESTORES, named, recognised
 from carl_kiosk.appliance.reset.plan import Plan, Step
 from carl_kiosk.config import paths
+from carl_kiosk.config.saved import Saved, read_saved, write_saved
 from carl_kiosk.config.saving import sync
-from carl_kiosk.core.errors import Fault
+from carl_kiosk.config.schema import Key
+from carl_kiosk.core.errors import Fault, Mistake
 from carl_kiosk.knowledge.library.catalogue import Catalogue, Entry
+
+#: How Carl is built. Without them, the next owner's screen might be upside down.
+_FITTINGS = {
+    *(Key("screen", name) for name in ("rotation", "layout", "margin")),
+    *(Key("button", name) for name in ("pin", "led_pin")),
+}
 
 
 def plan(env: Mapping[str, str]) -> Plan:
@@ -25,7 +33,12 @@ def plan(env: Mapping[str, str]) -> Plan:
         return Plan()
     except OSError as error:
         raise Fault(f"Nothing was changed: cannot read {folder}: {error.strerror}.") from error
-    steps, leftovers, kept = [], [], _wikipedias(folder)
+    steps, leftovers = [], []
+    kept, fittings = _wikipedias(folder), _fittings(folder)
+    rewrites = {
+        "knowledge/": partial(Catalogue(folder).save, kept) if kept else None,
+        "settings.json": partial(write_saved, folder, Saved(fittings)) if fittings else None,
+    }
     for name, meaning in OWN.items():
         path = folder / name
         if is_shared and _is_foreign(path):
@@ -42,7 +55,7 @@ def plan(env: Mapping[str, str]) -> Plan:
                 leftovers.append(f"Some files in {path} may not be Carl's, and are left to you.")
         if found:
             place = path if path in found else f"Carl's files at {path}"
-            wipe = partial(_delete, found, folder, kept if name == "knowledge/" else [])
+            wipe = partial(_delete, found, folder, rewrites.get(name))
             steps.append(Step(f"{meaning} ({place})", wipe))
     return Plan(tuple(steps), tuple(leftovers))
 
@@ -54,6 +67,12 @@ def _wikipedias(folder: Path) -> list[Entry]:
         listed = Catalogue(folder).entries()
         return [entry for entry in listed if entry.path in files and entry.persona is None]
     return []
+
+
+def _fittings(folder: Path) -> dict[Key, str]:
+    with suppress(Mistake):
+        return {key: text for key, text in read_saved(folder).settings.items() if key in _FITTINGS}
+    return {}
 
 
 def _is_shared(folder: Path, cache: Path) -> bool:
@@ -78,7 +97,7 @@ def _is_folder(path: Path) -> bool:
     return os.path.isdir(path) and not os.path.islink(path)  # noqa: PTH112, PTH114
 
 
-def _delete(found: list[Path], folder: Path, listed_again: list[Entry]) -> None:
+def _delete(found: list[Path], folder: Path, rewrite: Callable[[], None] | None) -> None:
     with as_owner_of(folder) if os.geteuid() == 0 else nullcontext():
         for path in found:
             if _is_folder(path):
@@ -88,6 +107,6 @@ def _delete(found: list[Path], folder: Path, listed_again: list[Entry]) -> None:
                 if path.parent != folder:
                     with suppress(OSError):
                         path.parent.rmdir()
-        if listed_again:
-            Catalogue(folder).save(listed_again)
+        if rewrite:
+            rewrite()
     sync(folder)

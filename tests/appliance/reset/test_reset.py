@@ -15,6 +15,8 @@ from carl_kiosk.app.settings import load
 from carl_kiosk.appliance.boot.card import import_card
 from carl_kiosk.appliance.holdings import OWN
 from carl_kiosk.cli.main import main
+from carl_kiosk.config.saved import Saved, read_saved, write_saved
+from carl_kiosk.config.schema import Key
 from carl_kiosk.knowledge.library import changes
 from carl_kiosk.knowledge.library.catalogue import Catalogue
 from carl_kiosk.providers.budget import Budget
@@ -89,6 +91,14 @@ def test_the_next_owner_has_wikipedia_and_nothing_else_of_the_library(state):
         ]
         assert [*(state / "zim").iterdir()] == [wikipedia]
         assert not [p for p in state.rglob("*") if p.is_file() and b"Zebedee" in p.read_bytes()]
+
+
+def test_the_next_owners_screen_is_the_right_way_up(state):
+    fitted = {Key("screen", "rotation"): "180", Key("button", "led_pin"): "27"}
+    write_saved(state, Saved(fitted | {Key("context", "place"): "Leeds"}, {"GEMINI_API_KEY": KEY}))
+    assert main(["reset", "--yes"]) == 0
+    assert read_saved(state) == Saved(fitted)
+    assert contents(state).keys() == {"settings.json", "cache/model"}
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])

@@ -4,7 +4,7 @@ import { el } from "../dom.js";
 import { action, insisting, problemLine } from "../feedback.js";
 
 const ABOUT =
-  "Erases what you added, so that Carl greets its next owner as new. To keep any of it, make a backup first. Wikipedia stays, and a USB disk keeps its files.";
+  "Erases what you added, so that Carl greets its next owner as new. To keep any of it, make a backup first. Wikipedia stays, as do the settings for how the screen, button and light are fitted. A USB disk keeps its files.";
 const CAVEAT =
   "Wi-Fi that was set up in Raspberry Pi Imager stays, and an expert can sometimes recover erased files. For a stranger, write a new image to the card.";
 const UNDER_WAY =
