@@ -1,11 +1,7 @@
 """`carl backup` and `carl restore`."""
 
-import os
 import sys
-import tempfile
 from argparse import Namespace
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
@@ -17,7 +13,7 @@ from carl_kiosk.appliance.backup.making import back_up
 from carl_kiosk.appliance.backup.restoring import unpacked
 from carl_kiosk.cli.terminal import agrees, say, tell
 from carl_kiosk.config.saved import Saved
-from carl_kiosk.config.saving import sync
+from carl_kiosk.config.saving import replacing
 from carl_kiosk.config.settings import Settings
 from carl_kiosk.core.errors import Fault, Mistake
 
@@ -32,7 +28,7 @@ def backup(args: Namespace, settings: Settings) -> int:
         if asks and not agrees(f"Replace the earlier backup in {path}?", ""):
             tell("Nothing was changed.")
             return 1
-        with open(args.draft, "wb") if args.draft else _replacing(path.resolve()) as file:  # noqa: PTH123
+        with open(args.draft, "wb") if args.draft else replacing(path.resolve()) as file:  # noqa: PTH123
             contents = back_up(settings, file)
     except OSError as error:
         failure = Mistake if isinstance(error, FileNotFoundError | NotADirectoryError) else Fault
@@ -70,17 +66,3 @@ def _opened(path: Path) -> IO[bytes]:
         return path.open("rb")
     except OSError as error:
         raise Mistake(f"Cannot read {path}: {error.strerror}.") from error
-
-
-@contextmanager
-def _replacing(path: Path) -> Iterator[IO[bytes]]:
-    """An earlier backup stays until the new one is whole."""
-    descriptor, draft = tempfile.mkstemp(prefix=".carl-backup.", dir=path.parent)
-    try:
-        with os.fdopen(descriptor, "wb") as file:
-            yield file
-        sync(Path(draft))
-        Path(draft).replace(path)
-    finally:
-        Path(draft).unlink(missing_ok=True)
-    sync(path.parent)

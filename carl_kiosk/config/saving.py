@@ -1,14 +1,14 @@
-"""Saving a small file so that a power cut leaves the old one or the new one, never a part."""
+"""Saving a file so that a power cut leaves the old one or the new one, never a part."""
 
 import json
 import logging
 import os
 import tempfile
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import IO, Any, Generic, TypeVar
 
 log = logging.getLogger(__name__)
 
@@ -18,10 +18,17 @@ Value = TypeVar("Value")
 def save(path: Path, text: str) -> None:
     """The file is its owner's alone to read. Raises OSError."""
     path.parent.mkdir(parents=True, exist_ok=True)
+    with replacing(path) as file:
+        file.write(text.encode())
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[IO[bytes]]:
+    """A draft, which takes the file's place if the block ends well."""
     descriptor, draft = tempfile.mkstemp(prefix=f".{path.name}.", dir=path.parent)
     try:
-        with os.fdopen(descriptor, "w", encoding="utf-8") as file:
-            file.write(text)
+        with os.fdopen(descriptor, "wb") as file:
+            yield file
             file.flush()
             os.fsync(descriptor)
         Path(draft).replace(path)
