@@ -57,12 +57,8 @@ class Watchdog:
 
 def power_off() -> None:
     """Raises Fault if the system refuses."""
-    command = ["systemctl", "poweroff", "--no-ask-password"]
-    try:
-        subprocess.run(command, check=True, timeout=_POWER_OFF_SECONDS)
-    except (OSError, subprocess.SubprocessError) as error:
-        log.warning("%s", error)
-        raise Fault(Phrase("Carl could not switch the power off.")) from error
+    if not succeeds("systemctl", "poweroff", "--no-ask-password", seconds=_POWER_OFF_SECONDS):
+        raise Fault(Phrase("Carl could not switch the power off."))
 
 
 def start(unit: str, wait: bool) -> None:
@@ -70,9 +66,16 @@ def start(unit: str, wait: bool) -> None:
 
     Raises Fault if the system refuses, or if a unit that is waited for fails.
     """
-    command = ["systemctl", "start", "--no-ask-password", *([] if wait else ["--no-block"]), unit]
+    options = ["--no-ask-password", *([] if wait else ["--no-block"])]
+    if not succeeds("systemctl", "start", *options, unit, seconds=_START_SECONDS):
+        raise Fault(Phrase("Carl could not do that. Restart it and try again."))
+
+
+def succeeds(*command: str, seconds: float) -> bool:
+    """Run one of the system's own commands. A failure is logged."""
     try:
-        subprocess.run(command, check=True, timeout=_START_SECONDS)
+        subprocess.run(command, check=True, timeout=seconds)
     except (OSError, subprocess.SubprocessError) as error:
         log.warning("%s", error)
-        raise Fault(Phrase("Carl could not do that. Restart it and try again.")) from error
+        return False
+    return True

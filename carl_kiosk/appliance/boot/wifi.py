@@ -3,10 +3,10 @@
 import logging
 import os
 import re
-import subprocess
 import uuid
 from pathlib import Path
 
+from carl_kiosk.appliance import systemd
 from carl_kiosk.appliance.boot.note import Note, straightened
 from carl_kiosk.config.saving import save
 from carl_kiosk.core.errors import Mistake
@@ -126,7 +126,5 @@ def _switch_radio_on(state: Path) -> None:
 
 
 def _try(*command: str) -> None:
-    try:
-        subprocess.run(command, check=True, timeout=_COMMAND_SECONDS)
-    except (OSError, subprocess.SubprocessError) as error:
-        log.warning("Wi-Fi may need one more restart: %s", error)
+    if not systemd.succeeds(*command, seconds=_COMMAND_SECONDS):
+        log.warning("Wi-Fi may need one more restart.")

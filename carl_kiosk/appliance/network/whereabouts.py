@@ -1,7 +1,5 @@
 """The clock, the time zone and the radio's country, which a phone knows and a new Carl does not."""
 
-import logging
-import subprocess
 import time
 import zoneinfo
 from datetime import UTC, datetime
@@ -11,8 +9,6 @@ from carl_kiosk.appliance import systemd
 from carl_kiosk.appliance.boot.wifi import saved_country
 from carl_kiosk.config import clock
 from carl_kiosk.core.errors import Fault, Mistake
-
-log = logging.getLogger(__name__)
 
 _ROOT = Path("/")
 _ZONES = Path("/usr/share/zoneinfo")
@@ -70,11 +66,8 @@ def set_zone(name: str) -> None:
     if name == zone():
         return
     command = ["timedatectl", "--no-ask-password", "set-timezone", name]
-    try:
-        subprocess.run(command, check=True, timeout=_COMMAND_SECONDS)
-    except (OSError, subprocess.SubprocessError) as error:
-        log.warning("%s", error)
-        raise Fault("Carl could not change its time zone.") from error
+    if not systemd.succeeds(*command, seconds=_COMMAND_SECONDS):
+        raise Fault("Carl could not change its time zone.")
     time.tzset()
 
 
