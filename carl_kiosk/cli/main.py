@@ -12,6 +12,7 @@ from argparse import Namespace
 from collections.abc import Callable, Sequence
 from contextlib import closing
 from functools import partial
+from pkgutil import resolve_name
 
 from carl_kiosk.app import first_frame
 from carl_kiosk.app.first_frame import Screens
@@ -156,34 +157,9 @@ def _ask(args: Namespace, settings: Settings) -> int:
     return 1 if verdict and verdict.outcome is Outcome.ERROR else 0
 
 
-def _knowledge(args: Namespace, settings: Settings) -> int:
-    from carl_kiosk.cli import knowledge as command
-
-    return command.run(args, settings)
-
-
-def _persona(args: Namespace, settings: Settings) -> int:
-    from carl_kiosk.cli import persona as persona_command
-
-    return persona_command.run(args, settings)
-
-
-def _pair(args: Namespace, settings: Settings) -> int:
-    from carl_kiosk.cli import pair as command
-
-    return command.run(args, settings)
-
-
-def _history(args: Namespace, settings: Settings) -> int:
-    from carl_kiosk.cli import history as command
-
-    return command.run(args, settings)
-
-
-def _backup(args: Namespace, settings: Settings) -> int:
-    from carl_kiosk.cli import backup as command
-
-    return (command.backup if args.command == "backup" else command.restore)(args, settings)
+def _in_own_module(name: str) -> Callable[[Namespace, Settings], int]:
+    """`name` is that of a function in this package, as "module:function"."""
+    return lambda args, settings: resolve_name(f"{__package__}.{name}")(args, settings)
 
 
 def _measure(args: Namespace, settings: Settings) -> int:
@@ -252,12 +228,12 @@ _COMMANDS: dict[str, Callable[[Namespace, Settings], int]] = {
     "demo": _demo,
     "check": _check,
     "ask": _ask,
-    "knowledge": _knowledge,
-    "persona": _persona,
-    "pair": _pair,
-    "history": _history,
-    "backup": _backup,
-    "restore": _backup,
+    "knowledge": _in_own_module("knowledge:run"),
+    "persona": _in_own_module("persona:run"),
+    "pair": _in_own_module("pair:run"),
+    "history": _in_own_module("history:run"),
+    "backup": _in_own_module("backup:backup"),
+    "restore": _in_own_module("backup:restore"),
     "measure": _measure,
     "card": _card,
     "config": _config,
