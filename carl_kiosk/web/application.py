@@ -3,61 +3,21 @@
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import partial
+from pkgutil import iter_modules, resolve_name
 
 from flask import Blueprint, Flask, Response, jsonify, request
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException
 
 from carl_kiosk.core.errors import Fault, Mistake
-from carl_kiosk.web import cookies, guards
+from carl_kiosk.web import cookies, guards, routes
 from carl_kiosk.web.exchange import Unconfirmed
-from carl_kiosk.web.routes import (
-    about,
-    backup,
-    banners,
-    disk,
-    history,
-    knowledge,
-    marks,
-    network,
-    offer,
-    overlay,
-    pairing,
-    personas,
-    prompts,
-    public,
-    reset,
-    room,
-    settings,
-    tools,
-    update,
-)
+from carl_kiosk.web.routes import pairing, public
 from carl_kiosk.web.server import IS_CHUNKED
 from carl_kiosk.web.site import Site
 
 #: Of any body but an upload.
 _MOST_BYTES = 128 * 1024
-_BLUEPRINTS = (
-    about,
-    backup,
-    banners,
-    disk,
-    history,
-    knowledge,
-    marks,
-    network,
-    offer,
-    overlay,
-    pairing,
-    personas,
-    prompts,
-    public,
-    reset,
-    room,
-    settings,
-    tools,
-    update,
-)
 #: For the errors that Flask raises, in place of its paragraphs.
 _SENTENCES = {
     404: "There is no such thing.",
@@ -68,7 +28,9 @@ _SENTENCES = {
 
 
 def application(site: Site) -> Flask:
-    return guarded(site, guards.admit, [module.routes for module in _BLUEPRINTS])
+    """Each module in `routes` has a blueprint of that name."""
+    names = (f"{routes.__name__}.{each.name}:routes" for each in iter_modules(routes.__path__))
+    return guarded(site, guards.admit, map(resolve_name, names))
 
 
 def guarded(

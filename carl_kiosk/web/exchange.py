@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 from flask import abort, current_app, g, request
 from werkzeug.exceptions import RequestEntityTooLarge
 
+from carl_kiosk.appliance import systemd
 from carl_kiosk.core.errors import Fault, Mistake
 from carl_kiosk.web.address import is_loopback, origin
 from carl_kiosk.web.pairings import Pairing, Scope
@@ -65,6 +66,11 @@ def needs(scope: Scope | None) -> Callable[[_View], _View]:
         return view
 
     return marked
+
+
+def only_on_the_appliance() -> None:
+    if not systemd.is_appliance():
+        abort(404, "Only a Carl that the installer made can do that.")
 
 
 def body() -> dict[str, Any]:

@@ -12,17 +12,12 @@ from carl_kiosk.config import paths
 from carl_kiosk.core.errors import Fault
 from carl_kiosk.knowledge.library import changes
 from carl_kiosk.knowledge.library.catalogue import Catalogue, Entry
-from carl_kiosk.web.exchange import site, text_field, waiting
+from carl_kiosk.web.exchange import only_on_the_appliance, site, text_field, waiting
 from carl_kiosk.web.jobs import DOWNLOADS
 from carl_kiosk.web.story import Json
 
 routes = Blueprint("disk", __name__, url_prefix="/page")
-
-
-@routes.before_request
-def _only_on_the_appliance() -> None:
-    if not systemd.is_appliance():
-        abort(404)
+routes.before_request(only_on_the_appliance)
 
 
 @routes.get("/disk")

@@ -1,12 +1,13 @@
 """Giving Carl away: `carl reset`, which on the appliance needs root."""
 
-from flask import Blueprint, abort
+from flask import Blueprint
 
 from carl_kiosk.appliance import systemd
-from carl_kiosk.web.exchange import Unconfirmed, is_confirmed
+from carl_kiosk.web.exchange import Unconfirmed, is_confirmed, only_on_the_appliance
 from carl_kiosk.web.story import Json
 
 routes = Blueprint("reset", __name__, url_prefix="/page")
+routes.before_request(only_on_the_appliance)
 
 _WHAT_GOES = (
     "This erases, for good:",
@@ -21,8 +22,6 @@ _WHAT_GOES = (
 
 @routes.post("/reset")
 def reset() -> tuple[Json, int]:
-    if not systemd.is_appliance():
-        abort(404)
     if not is_confirmed():
         raise Unconfirmed("\n".join(_WHAT_GOES))
     # It stops this very process.

@@ -4,17 +4,12 @@ from dataclasses import asdict
 
 from flask import Blueprint, abort
 
-from carl_kiosk.appliance import systemd, update
-from carl_kiosk.web.exchange import site, text_field, waiting
+from carl_kiosk.appliance import update
+from carl_kiosk.web.exchange import only_on_the_appliance, site, text_field, waiting
 from carl_kiosk.web.story import Json
 
 routes = Blueprint("update", __name__, url_prefix="/page/update")
-
-
-@routes.before_request
-def only_on_the_appliance() -> None:
-    if not systemd.is_appliance():
-        abort(404, "Only a Carl that the installer made can update itself.")
+routes.before_request(only_on_the_appliance)
 
 
 @routes.get("")
