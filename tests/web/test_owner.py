@@ -9,9 +9,15 @@ import pytest
 from carl_kiosk.config.saved import saved_path
 from carl_kiosk.core.errors import Mistake
 from carl_kiosk.knowledge.kiwix import install
+from carl_kiosk.knowledge.online.allowlist import AllowList
+from carl_kiosk.knowledge.online.configured import online_sources
 from carl_kiosk.models import manifest
 from carl_kiosk.models.catalog import ENTAILER
+from carl_kiosk.modes.debate.addresses import remote_agents
+from carl_kiosk.modes.debate.agents import Errand, Order, Tool
+from carl_kiosk.modes.debate.remote import RemoteAgent
 from carl_kiosk.web import uploads
+from carl_kiosk.web.keys import SERVICES
 from tests.rigs import deepgram
 from tests.rigs.gemini_rest import KEY, GeminiRest
 from tests.rigs.microphone import VirtualMicrophone
@@ -96,6 +102,23 @@ def test_a_saved_key_cannot_be_sent_to_another_server(carl, owner):
     owner.delete("/page/keys/OPENAI_API_KEY")
     assert move(2).ok
     assert not carl.load().secrets
+
+
+def test_no_key_reaches_any_address_that_a_phone_may_set(carl, owner):
+    for name in SERVICES:
+        assert owner.put(f"/page/keys/{name}", json={"key": "a-secret"}).ok
+    shown = owner.get("/page/settings").json()["settings"]
+    free = [each["id"] for each in shown if each["id"].endswith("_url") and not each["locked"]]
+    with Site() as site:
+        site.pages = dict.fromkeys(("/", "/search"), Reply({"items": [], "warnings": []}))
+        assert owner.patch("/page/settings", json=dict.fromkeys(free, site.url)).ok
+        settings = carl.load()
+        online_sources(settings)["searxng"].hits("Mars")
+        for name, url in remote_agents(settings).items():
+            order = Order(Tool[name.upper()], "Mars")
+            RemoteAgent(order.tool, url, AllowList(())).run(Errand(order, None, False, 0))
+    assert len(site.requests) == len(free)
+    assert "a-secret" not in str(site.requests)
 
 
 def test_a_key_is_tested_entered_and_cleared_and_never_shown(carl, owner):
