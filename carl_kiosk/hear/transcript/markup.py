@@ -20,6 +20,8 @@ _DESCRIPTION = re.compile(
     r"(?:^|(?<=[.?!])) ?\((?!not?\)|never\))[^()]*\)|\([A-Z][A-Z ,'-]+(?<!NOT)\)"
     r"|^\*[a-z ]+\*$|[♪♫][^♪♫]*[♪♫]*"
 )
+#: Such as "Transcribed by https://otter.ai". Without an address, it could be a reply.
+_CREDIT = re.compile(r"(?i)(?:transcri|sub|caption|sync)[\w &]{0,30} by:? \S*\w\.[a-z]{2,}\S*")
 _STRUCK = re.compile(r"(?<!\S)~(?=\S)[^~]*(?<=\S)~(?!\w)")
 _STRESSED = re.compile(r"(?<![\w*])([*_])(?=\S)([^*_]+)(?<=\S)\1(?![\w*])")
 _ATTACHMENT = re.compile(r"^\S+\.\w{2,4} \([^()]+\)$|^null$|^(This|You) [\w ]*deleted[\w ]*\.?$")
@@ -33,7 +35,9 @@ def shown(line: str) -> list[str]:
 
 
 def spoken(text: str) -> str:
-    """Without descriptions of sounds, and songs."""
+    """Without descriptions of sounds, songs, and the transcriber's credit."""
+    if _CREDIT.fullmatch(text):
+        return ""
     return " ".join(_DESCRIPTION.sub(" ", _ASIDE.sub(_aside, text).strip()).split())
 
 

@@ -188,7 +188,8 @@ def _turn(line: str, lines: Sequence[str], *, is_first: bool) -> tuple[bool, str
     if found := _TURN.match(line):
         rest = line[found.end() :]
         # Both lines of a dialogue get a dash, even if the first only ends a sentence.
-        return line[0] == ">" or not (is_first and rest[:1].islower()), rest
+        goes_on = is_first and (rest[:1].islower() or rest.startswith(("...", "…")))
+        return line[0] == ">" or not goes_on, rest
     if line.startswith("-") and any(map(_TURN.match, lines[:_MOST_ROLLED_LINES])):
         return True, line[1:]
     return False, line

@@ -150,6 +150,8 @@ def test_a_chat_in_any_locale(stamp):
         (["Six nines are fifty-", "four."], ["Six nines are fifty-four."]),
         (["Six nines are\n54"], ["Six nines are 54"]),
         (["It's in York...", "...in Maine."], ["It's in York in Maine."]),
+        (["It's in York...", "- ...in Maine.\n- Oh."], ["It's in York in Maine.", "Oh."]),
+        (["Transcribed by Liszt.", "Subtitles by example.org"], ["Transcribed by Liszt."]),
         (["Perth is the capital.", "of one state."], ["Perth is the capital of one state."]),
         (["Hi. Rome is", "[door slams]", "in Italy. Yes."], ["Hi.", "Rome is in Italy.", "Yes."]),
         (["- How many legs?\n-8.", "- Sure? - Yes."], ["How many legs?", "8.", "Sure?", "Yes."]),
