@@ -44,9 +44,9 @@ _MARKED_UNTRUE = re.compile(
 )
 #: A statement that is left for the reader to judge: by a box, by a blank, or in so many words.
 _UNJUDGED = re.compile(
-    rf"(?i)^(?:\[ \]|[☐✗✘❌]).*\.$|\. ?___+$|\. \(?(?:{_EITHER}|T ?/ ?F)\W*$|^{_EITHER}\b"
+    rf"(?i)^(?:\[ \]|[☐✗✘❌]).*\.$|\. ?___+$|\. \(?(?:{_EITHER}|T ?/ ?F|true\?)\W*$|^{_EITHER}\b"
 )
-_MARKED_TRUE = re.compile(r"(?i)[.!?] \W{0,2}(?:answer: )?true\W*$")
+_MARKED_TRUE = re.compile(r"(?i)[.!?] \W{0,2}(?:answer: )?true[^\w?]*$")
 
 
 def disowns(heading: str) -> bool:

@@ -16,6 +16,7 @@ from carl_kiosk.knowledge.formats.blocks import (
     Table,
     is_ended,
 )
+from carl_kiosk.knowledge.formats.wrapping import UNFINISHED
 from carl_kiosk.knowledge.passage import sentences
 
 LONGEST_HEADING = 100
@@ -131,7 +132,8 @@ def _paragraph(block: Paragraph, following: Block, leads: list[tuple[int, str]])
         ):
             lead = f"{last.rstrip('.:,;—– ')}:"
             # A sentence that only leads in would be an answer with nothing in it.
-            text = " ".join(before) if last.endswith(":") and opens_list else text
+            is_bare = last.endswith(":") or UNFINISHED.search(last)
+            text = " ".join(before) if is_bare and opens_list else text
     if text and leads:
         text = _ITEM_END.sub("", text)
         text += "" if is_ended(text) else "."

@@ -82,6 +82,8 @@ def _with_fractions(text: str) -> str:
 def _meaning(before: str, mark: str, after: str, *, is_note: bool) -> str:
     if _ENDING.fullmatch(mark):
         return mark
+    if mark in ("o", "O", "0") and before.rstrip()[-1:].isdigit() and re.match(r" ?[CF]\b", after):
+        return "°"
     if base := _BASE.search(before) if before[-1:].isdigit() else None:
         if _is_power(before, base[0], mark, after, is_note=is_note):
             return f"^{re.sub('[−–]', '-', mark)}"

@@ -195,14 +195,26 @@ def _flat(text: str) -> str:
     if "\n" not in text:
         return " ".join(text.split())
     lines = [" ".join(line.split()) for line in text.split("\n") if line.strip()]
-    # A name in a narrow column, such as "Upper Gallery", has a word on each line.
-    is_name = len(lines) == 2 and all(re.fullmatch(r"[^\W\d][^\s\d]*", line) for line in lines)
+    is_name = len(lines) == 2 and _is_one_name(lines)
     breaks = (" " if is_name or _runs_on(*pair) else ", " for pair in pairwise(lines))
     return "".join(chain(*zip_longest(lines, breaks, fillvalue="")))
 
 
+def _is_one_name(lines: list[str]) -> bool:
+    """A narrow column leaves a word of it alone: "Upper|Gallery", or "Old Mill|House"."""
+    from carl_kiosk.english.inflection import is_in_dictionary
+
+    short, long = sorted((line.split() for line in lines), key=len)
+    if short[1:] or not all(re.fullmatch(r"[^\W\d]\D*", word) for word in short + long):
+        return False
+    is_titled = all(word[0].isupper() for word in short + long)
+    return not long[1:] or (is_titled and is_in_dictionary(short[0].lower()))
+
+
 def _runs_on(above: str, line: str) -> bool:
-    if above[-1] in ".,;:!?&/-" or line[0] == "(" or UNFINISHED.search(above[-20:].lower()):
+    # The "A" of "16 A" or "Block A" is no article.
+    is_unfinished = UNFINISHED.search(above[-20:].lower()) and not above.endswith(" A")
+    if above[-1] in ".,;:!?&/-" or line[0] == "(" or is_unfinished:
         return True
     word, *more = line.split()
     if not word[0].islower() or word in FUNCTION_WORDS:

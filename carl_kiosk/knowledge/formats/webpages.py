@@ -21,10 +21,13 @@ _MARKDOWN = (
     | pyromark.Options.ENABLE_DEFINITION_LIST
     | pyromark.Options.ENABLE_GFM
 )
-#: Pandoc's superscript, Obsidian's comment and CriticMarkup's changes, which the parser lacks.
+#: Pandoc's superscript, Obsidian's comments and links, and CriticMarkup's changes.
 _DIALECTS = (
     (r"(?<=\w)\^([-−]?\w{1,8})\^", r"<sup>\1</sup>"),
     (r"(?<!\S)%%[^%]{0,2000}%%|\{--[^{}]*--\}|\{>>[^{}]*<<\}", ""),
+    (r"!\[\[[^\[\]\n]+\]\]", ""),
+    # The parser's own option would make a figure of the footnote's mark in "12[[3]](address)".
+    (r"\[\[(?!\d+\])(?:[^\[\]|\n]*\|)?([^\[\]|\n]+)\]\](?!\()", r"\1"),
     (r"\{\+\+([^{}]*)\+\+\}|\{~~[^{}~]*~>([^{}]*)~~\}", r"\1\2"),
     # Between a letter and a sign, as in "only~~£5~~", the standard sees no strike, but people do.
     (r"(?<!~)~~(?=[^\s~])([^~\n]+)(?<=\S)~~(?!~)", r"<del>\1</del>"),

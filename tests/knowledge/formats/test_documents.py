@@ -379,6 +379,7 @@ def test_a_quizs_wrong_answers_are_left_out(saved, text, meant):
         ("1. Which king? (a) Olaf (b) Bert", "Which king?"),
         ("True or false: It is old.\n\nIt is red. ____\n\nIt is new.", "It is new."),
         ("# A\n## True or false?\n- It is old.\n- It is new. (True)", "It is new. (True)"),
+        ("It is old. True?\n\nIt is new.", "It is new."),
         ("1. Which king?\n   - Olaf", "Which king?|Olaf"),
     ],
 )
@@ -390,6 +391,9 @@ def test_what_a_quiz_leaves_open_is_left_out(saved, text, meant):
     ("broken", "meant"),
     [
         ("Upper|Gallery", "Upper Gallery"),
+        ("Old Mill|House", "Old Mill House"),
+        ("Ann Lee|Priya", "Ann Lee, Priya"),
+        ("16 A|RCD", "16 A, RCD"),
         ("Not|Available on Sundays", "Not Available on Sundays"),
         ("£20|per person", "£20 per person"),
         ("40|kg", "40 kg"),
@@ -411,3 +415,16 @@ def test_a_running_head_may_be_set_hard_against_the_text(tmp_path):
     )
     read = " ".join(lines(pdf(tmp_path / "a.pdf", *pages)))
     assert read == "The mill by the old stone bridge over the river was built in 1812 by a widow."
+
+
+@pytest.mark.parametrize(
+    ("text", "meant"),
+    [
+        ("It is in the [[Rooms/Hall|hall]] or [[loft]]. ![[a.png]]", "It is in the hall or loft."),
+        ("It has 12[[3]](notes.md) arches.", "It has 12 arches."),
+        ("Bake at 180<sup>o</sup>C or 350<sup>0</sup>F.", "Bake at 180°C or 350°F."),
+        ("Tenants may not\n\n- keep bees", "Tenants may not: keep bees."),
+    ],
+)
+def test_what_people_type_for_a_link_a_degree_or_a_colon_is_understood(saved, text, meant):
+    assert lines(saved("a.md", text)) == [meant]
