@@ -20,12 +20,15 @@ from carl_kiosk.english.keywords import overlap, stems
 from carl_kiosk.knowledge.passage import Passage, sentences
 from carl_kiosk.knowledge.semantic.index import Embedder
 
+_Array = NDArray[np.floating]
+
 #: Doubt is about -1.3 for a plain heading, and 0.2 for one that denies. A title costs a whole
 #: document, a heading that its text repeats names a subject, and a lead-in may forbid ("Members
 #: must never"), so these need the stronger doubt.
 _DOUBTFUL, _DENYING = -0.75, 0.0
 #: What the entailer's log-odds count for, beside the likeness to the examples.
 _ENTAILER_WEIGHT = 0.1
+_RIDGE = 0.1
 #: A list's lead-in or a column's name, before a whole sentence.
 _LABEL = re.compile(r"(?:^|(?<=[.;] ))([^:;.]+): (?=[A-Z][^\s:;]*(?: [^\s:;]+){3,}\.)")
 #: Such as "Only joking!", after a sentence.
@@ -54,16 +57,24 @@ class Headings:
         """The entailer understands a sentence, and the examples catch an idiom."""
         premise = f'The next section is headed "{heading}".'
         inference = self._entailer().infer(premise, "The section lists things that are untrue.")
-        likeness = float(self._embedder().query(heading) @ self._denial)
+        examples, weights = self._examples
+        likeness = float(_kernel(examples @ self._embedder().query(heading)) @ weights)
         return likeness + _ENTAILER_WEIGHT * inference.entails
 
     @cached_property
-    def _denial(self) -> NDArray[np.floating]:
-        """The direction from the plain examples to those that deny, by ridge regression."""
+    def _examples(self) -> tuple[_Array, _Array]:
+        """Their vectors, and their weights by kernel ridge regression: 1 denies, -1 is plain."""
         examples = tomllib.loads((ASSETS / "headings.toml").read_text(encoding="utf-8"))
-        denying, plain = (self._embedder().passages(examples[x]) for x in ("denying", "plain"))
-        spread = denying.T @ denying + plain.T @ plain + np.eye(plain.shape[1])
-        return np.linalg.solve(spread, denying.sum(axis=0) - plain.sum(axis=0))
+        denying, plain = examples["denying"], examples["plain"]
+        vectors = self._embedder().passages(denying + plain)
+        labels = np.repeat([1, -1], [len(denying), len(plain)])
+        spread = _kernel(vectors @ vectors.T) + _RIDGE * np.eye(len(labels))
+        return vectors, np.linalg.solve(spread, labels)
+
+
+def _kernel(cosines: _Array) -> _Array:
+    """Gaussian, since no straight line puts an idiom such as "Tall stories" on its own side."""
+    return np.exp(2 * (cosines - 1))
 
 
 def framed(banner: str, passage: Passage) -> str | None:

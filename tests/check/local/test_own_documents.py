@@ -10,6 +10,7 @@ from carl_kiosk.core.facts import Fact, Outcome, Source
 from carl_kiosk.core.talk import Utterance
 from carl_kiosk.knowledge.passage import Passage
 from tests.rigs.carl import carl, only
+from tests.rigs.talk import engines
 
 CASTLE = """# Dunmarrow Castle
 ## Bogus claims
@@ -108,3 +109,18 @@ def test_a_reply_is_judged_by_its_cell(reply, outcome):
 )
 def test_a_banner_shows_what_its_sentence_stands_under(passage, banner):
     assert framed("The mill is red.", passage) == banner
+
+
+@pytest.mark.parametrize(
+    ("title", "section", "text", "is_read"),
+    [
+        ("Tall stories", "", "The mill has ten sails.", False),
+        ("Notes", "", "Tall stories: the mill has ten sails.", False),
+        ("Notes", "Wendleby whoppers", "The mill has ten sails.", False),
+        ("Notes", "Nether Cray", "The mill has ten sails.", True),
+        ("Wendleby", "", "Pupils must not: bring nuts.", True),
+    ],
+)
+def test_a_title_or_a_lead_in_may_deny_but_a_name_does_not(title, section, text, is_read):
+    passage = Passage(text, "", Source(""), aliases=(title,), is_own=True, section=section)
+    assert engines().headings.allow(passage) is is_read
