@@ -7,13 +7,15 @@ ROOT=$(cd "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")" && pwd)
 source "$ROOT/setup/common.sh"
 # shellcheck source=setup/appliance.sh
 source "$ROOT/setup/appliance.sh"
+# shellcheck source=setup/image.sh
+source "$ROOT/setup/image.sh"
 
 VENV=$ROOT/.venv
 TEST_PACKAGES=(
     libasound2-plugins pulseaudio pulseaudio-utils sox xdotool xvfb
     chromium dbus-daemon duktape postgresql shellcheck systemd zbar-tools
 )
-VM_PACKAGES=(debootstrap dosfstools e2fsprogs git qemu-system-x86 tesseract-ocr)
+VM_PACKAGES=("${BUILDER_PACKAGES[@]}" debootstrap git qemu-system-x86 qemu-utils tesseract-ocr)
 
 usage() {
     cat <<'END'
@@ -22,7 +24,7 @@ Usage: ./setup.sh COMMAND [ARGUMENTS]
   demo        play a short recorded dinner to Carl
   run         start Carl
   test        lint, type-check and test; with arguments, just pytest with those
-    --appliance    install Carl in a virtual machine and boot it (slow; needs root)
+    --appliance    build an image and boot it in a virtual machine (slow; needs root)
   install     make this machine start Carl at boot, or upgrade it (needs root)
     --unattended   ask nothing; a key comes from GEMINI_API_KEY in the environment
     --force        go on in spite of a desktop, or too little memory or disk
@@ -31,6 +33,8 @@ Usage: ./setup.sh COMMAND [ARGUMENTS]
     --source=ADDRESS[#BRANCH]  where the phone looks for updates, if not where git would
   uninstall   undo that, keeping the settings, the key and the data (needs root)
     --purge        remove those too
+  image BASE.img.xz [OUTPUT.img.xz]
+              turn a Raspberry Pi OS Lite image into one of Carl, in dist/ (needs root)
 END
 }
 
@@ -69,7 +73,7 @@ run_tests() {
     # The tests use the default models, whatever this checkout's config.ini says.
     carl setup --config /dev/null
     if (($# == 0)); then
-        shellcheck --external-sources --check-sourced setup.sh setup/carl .ci/run requirements/update.sh
+        shellcheck --external-sources --check-sourced setup.sh setup/{carl,first-boot.sh,in-image.sh} .ci/run requirements/update.sh
         ruff check
         ruff format --check --quiet
         mypy
@@ -101,10 +105,16 @@ case ${1-} in
             *) "$1_appliance" "${@:2}" ;;
         esac
         ;;
+    image)
+        case ${2-} in
+            -h | --help) usage ;;
+            *) build_image "${@:2}" ;;
+        esac
+        ;;
     -h | --help | help) usage ;;
     "")
         usage >&2
         exit 2
         ;;
-    *) refuse "There is no command '$1': use demo, run, test, install or uninstall." ;;
+    *) refuse "There is no command '$1': use demo, run, test, install, uninstall or image." ;;
 esac

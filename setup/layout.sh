@@ -4,6 +4,7 @@
 PROGRAM=/opt/carl
 RELEASES=$PROGRAM/releases
 CURRENT=$PROGRAM/current
+FIRST_BOOT=$PROGRAM/first-boot
 COMMAND=/usr/local/bin/carl
 TRIAL=$PROGRAM/trial
 UPDATES=$PROGRAM/update
