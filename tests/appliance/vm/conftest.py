@@ -7,13 +7,13 @@ import pytest
 
 from carl_kiosk.config.paths import cache_dir
 from tests.appliance.vm.diner import Diner
-from tests.appliance.vm.image import Image, build
+from tests.appliance.vm.image import Image
 from tests.appliance.vm.machine import Machine
 
 
 @pytest.fixture(scope="session")
 def folder():
-    """Holds the base system between runs, and the last run's disk, screenshots and logs."""
+    """Holds the base system between runs, and the last run's image, screenshots and logs."""
     if os.geteuid() != 0:
         pytest.exit("Building the virtual machine needs root: sudo ./setup.sh test --appliance", 2)
     folder = Path(os.environ.get("APPLIANCE_VM_DIR") or cache_dir() / "vm").absolute()
@@ -35,11 +35,16 @@ def seen(folder):
 
 
 @pytest.fixture(scope="session")
-def machine(folder, seen):
-    """One for all the tests, as a boot takes minutes. Each leaves Carl working."""
+def image(folder):
     image = Image(folder)
-    if not (os.environ.get("APPLIANCE_VM_REUSE") and image.is_whole):
-        build(image)
+    if not (os.environ.get("APPLIANCE_VM_REUSE") and image.card.exists()):
+        image.build()
+    return image
+
+
+@pytest.fixture(scope="session")
+def machine(image, seen):
+    """One for all the tests, as a boot takes minutes. Each leaves Carl working."""
     with Machine(image, seen / "console.log") as machine:
         yield machine
 

@@ -14,10 +14,15 @@ from PIL import Image
 
 from carl_kiosk.screen.look import GREEN, GROUND, RED
 from tests.appliance.vm.machine import wait_for
+from tests.rigs.phone import scan
 from tests.rigs.voice import read, silence, write_wav
 
 #: What is played into one end of the loopback card is recorded at the other.
 _PLAY = "aplay --quiet --device plughw:Loopback,1 --buffer-time 2000000"
+#: Carl does not repeat itself within a sitting, so there are two. They are in Piper's LJ Speech
+#: voice, as in the demo: whisper-tiny mishears espeak's numbers.
+SUM = ("sum.opus", "57")  # What is forty plus seventeen?
+PRODUCT = ("product.opus", "144")  # What is twelve times twelve?
 
 
 class Sight:
@@ -50,6 +55,11 @@ class Sight:
 
     def says(self, pattern):
         return re.search(pattern, self.words, re.IGNORECASE) is not None
+
+    @cached_property
+    def code(self):
+        """What its QR code holds, or ""."""
+        return scan(self.picture)
 
     @cached_property
     def words(self):
@@ -95,6 +105,9 @@ class Diner:
     def reads(self, pattern) -> Sight:
         return self.waits_for(pattern, lambda sight: sight.is_carl and sight.says(pattern))
 
+    def scans(self, what, start) -> str:
+        return self.waits_for(what, lambda sight: sight.code.startswith(start)).code
+
     def sees_carl_ready(self) -> Sight:
         def is_ready(sight):
             return sight.is_carl and (sight.is_listening or sight.says("Paused"))
@@ -109,8 +122,8 @@ class Diner:
             self._machine.press("spc")
             self.sees_carl_listening()
 
-    def asks(self, recording) -> Sight:
-        """Play a question aloud, and wait for a banner."""
+    def asks(self, recording, answer):
+        """Play a question aloud, and wait for a banner, which must have the answer."""
         self.starts_carl_listening()
         self.waits_for("a clear stage", lambda sight: not sight.has_banner)
         sound = np.concatenate([silence(1), read(Path(__file__).with_name(recording)), silence(2)])
@@ -118,4 +131,6 @@ class Diner:
         with tempfile.TemporaryDirectory() as folder:
             wav = write_wav(Path(folder, "question.wav"), sound + hiss).read_bytes()
         self._machine.run(f"cat >/run/question.wav; {_PLAY} /run/question.wav", wav)
-        return self.waits_for("a banner", lambda sight: sight.has_banner, every_s=1)
+        sight = self.waits_for("a banner", lambda sight: sight.has_banner, every_s=1)
+        assert sight.is_carl
+        assert sight.from_afar.says(rf"\b{answer}\b"), sight.from_afar.words

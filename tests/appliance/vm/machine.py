@@ -8,16 +8,20 @@ import subprocess
 import tempfile
 import time
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 
 from PIL import Image
 
+from tests.appliance.vm.base import run
+
 SCREEN_SIZE = (1280, 720)
+CARD_BYTES = 16 * 10**9
 
 _BOOT_DEADLINE_S = 1800
 _REPLY_DEADLINE_S = 120
 _KERNEL_OPTIONS = [
-    *("root=/dev/vda", "rw", "console=ttyS0", "quiet", "systemd.show_status=yes"),
+    *("console=ttyS0", "quiet", "systemd.show_status=yes"),
     # For speed alone. QEMU translates a library again for each address that it is loaded at.
     *("norandmaps", "mitigations=off", "cryptomgr.notests", "init_on_alloc=0"),
     *("systemd.mask=serial-getty@ttyS0.service", "systemd.mask=ldconfig.service"),
@@ -34,16 +38,20 @@ def wait_for(look, what, deadline_s=_BOOT_DEADLINE_S, every_s=2):
 
 
 class Machine:
-    """Commands go through QEMU's guest agent, which starts late in the boot."""
+    """A new card's life. Commands go through QEMU's guest agent, which starts late in the boot."""
 
     def __init__(self, image, serial_log: Path):
         self._image = image
         self._serial_log = serial_log
+        #: What is written goes here, and leaves the image as the builder made it.
+        self._card = image.folder / "card.qcow2"
 
     def __enter__(self):
         # A socket's path must be short, and the image's folder may lie deep.
         self._scratch = tempfile.TemporaryDirectory()
         self._folder = Path(self._scratch.name)
+        image = ("-F", "raw", "-b", self._image.card)
+        run("qemu-img", "create", "-q", "-f", "qcow2", *image, self._card, str(CARD_BYTES))
         self._qemu = subprocess.Popen(self._command(), stdin=subprocess.DEVNULL)
         try:
             wait_for((self._folder / "monitor").exists, "QEMU to start", 30, every_s=0.2)
@@ -56,6 +64,10 @@ class Machine:
         self._qemu.kill()
         self._qemu.wait()
         self._scratch.cleanup()
+
+    def take_new_card(self):
+        self.__exit__()
+        self.__enter__()
 
     @property
     def is_on(self):
@@ -75,6 +87,12 @@ class Machine:
         """As a power cut does: whatever has not reached the disk is lost."""
         self._tell_qemu("system_reset")
 
+    def plug_in(self, disk: Path):
+        """As a USB disk."""
+        name = {"node-name": disk.stem}
+        self._tell_qemu("blockdev-add", driver="file", filename=str(disk), **name)
+        self._tell_qemu("device_add", driver="usb-storage", drive=disk.stem)
+
     def run(self, script, stdin=b"", *, check=True) -> str:
         """Run a shell script as root, and return what it printed."""
         data = {"input-data": base64.b64encode(stdin).decode()} if stdin else {}
@@ -92,6 +110,10 @@ class Machine:
         assert not check or status.get("exitcode") == 0, f"{script}: {output}"
         return output
 
+    def service(self, name):
+        """A property of carl.service."""
+        return self.run(f"systemctl show --value --property {name} carl")
+
     def _tell_qemu(self, command, **arguments):
         with self._connect("monitor") as monitor:
             _ask(monitor, "qmp_capabilities")
@@ -108,25 +130,42 @@ class Machine:
     def _command(self):
         image, folder = self._image, self._folder
         width, height = SCREEN_SIZE
+        # As a Pi's firmware does, though this reads the line only once.
+        line = subprocess.check_output(["mtype", "-i", f"{image.card}@@8M", "::cmdline.txt"])
         options = [
-            # As little memory as Carl asks for, and the oldest processor that numpy accepts.
-            *(("-accel", "tcg"), ("-cpu", "Nehalem"), ("-m", "2048")),
-            # The guest's clock counts instructions, a nanosecond each. However slow or busy this
-            # computer is, no sound is lost, and Carl's own deadlines need no stretching.
-            ("-icount", "shift=0"),
-            *(("-kernel", image.kernel), ("-initrd", image.initrd)),
-            ("-append", " ".join(_KERNEL_OPTIONS)),
-            # A snapshot outlasts a reset, and leaves the image as the installer made it.
-            *(("-drive", f"file={disk},format=raw,if=virtio,snapshot=on") for disk in image.disks),
+            # As little memory as Carl asks for.
+            *(("-m", "2048"), _processor(image.base / "vmlinuz")),
+            *(("-kernel", image.base / "vmlinuz"), ("-initrd", image.base / "initrd.img")),
+            ("-append", " ".join([*line.decode().split(), *_KERNEL_OPTIONS])),
+            ("-drive", f"file={self._card},if=virtio,cache=unsafe"),
+            ("-virtfs", f"local,path={image.source},mount_tag=source,security_model=none"),
+            ("-device", "qemu-xhci"),
             *(("-nic", "none"), ("-vga", "none"), ("-display", "none")),
             ("-device", f"virtio-gpu-pci,xres={width},yres={height}"),
-            ("-serial", f"file:{self._serial_log}"),
+            ("-chardev", f"file,id=log,path={self._serial_log},append=on"),
+            ("-serial", "chardev:log"),
             ("-chardev", f"socket,id=agent,path={folder}/agent,server=on,wait=off"),
             ("-device", "virtio-serial"),
             ("-device", "virtserialport,chardev=agent,name=org.qemu.guest_agent.0"),
             ("-qmp", f"unix:{folder}/monitor,server=on,wait=off"),
         ]
         return ["qemu-system-x86_64", *(word for option in options for word in option)]
+
+
+@cache
+def _processor(kernel):
+    """KVM, if a kernel really runs on it: some virtual hosts offer one on which it hangs."""
+    kvm = ("-accel", "kvm", "-cpu", "host")
+    # With no disk it panics, which ends QEMU.
+    trial = ("-nodefaults", "-display", "none", "-no-reboot", "-append", "panic=-1")
+    try:
+        command = ["qemu-system-x86_64", *kvm, *trial, "-kernel", kernel]
+        subprocess.run(command, capture_output=True, check=True, timeout=15)
+    except subprocess.SubprocessError:
+        # The oldest processor that numpy accepts. Its clock counts instructions, a nanosecond each,
+        # so however slow this computer is, no sound is lost and Carl's deadlines are the real ones.
+        return ("-accel", "tcg", "-cpu", "Nehalem", "-icount", "shift=0")
+    return kvm
 
 
 def _greet(agent):

@@ -1,62 +1,31 @@
-"""The installed appliance, from its first boot to its power-off. Run in the order written."""
+"""What can go wrong at the table, up to the power-off. Run in the order written."""
 
 from contextlib import contextmanager
 
 import pytest
 
-from tests.appliance.vm.machine import SCREEN_SIZE, wait_for
+from tests.appliance.vm.diner import PRODUCT, SUM
+from tests.appliance.vm.machine import wait_for
 
 pytestmark = [pytest.mark.appliance, pytest.mark.timeout(3600)]
 
 SOUND_DRIVER = "/sys/bus/platform/drivers/snd_aloop"
 CONNECTOR = "/sys/class/drm/card*-Virtual-1/status"
-#: Carl does not repeat itself within a sitting, so there are two. They are in Piper's LJ Speech
-#: voice, as in the demo: whisper-tiny mishears espeak's numbers.
-SUM = ("sum.opus", "57")  # What is forty plus seventeen?
-PRODUCT = ("product.opus", "144")  # What is twelve times twelve?
-
-
-def assert_answers(diner, recording, answer):
-    sight = diner.asks(recording)
-    assert sight.is_carl
-    assert sight.from_afar.says(rf"\b{answer}\b"), sight.from_afar.words
-
-
-def service(machine, name):
-    return machine.run(f"systemctl show --value --property {name} carl")
 
 
 @contextmanager
 def in_one_process(machine):
     """Carl must heal by itself, rather than die and be restarted."""
-    before = service(machine, "InvocationID")
+    before = machine.service("InvocationID")
     yield
-    assert service(machine, "InvocationID") == before
+    assert machine.service("InvocationID") == before
 
 
 def signal_and_wait_for_restart(machine, signal):
-    before = service(machine, "InvocationID")
+    before = machine.service("InvocationID")
     machine.run(f"systemctl kill --kill-whom=main --signal={signal} carl")
-    wait_for(lambda: service(machine, "InvocationID") != before, "a restart", every_s=5)
-    wait_for(lambda: service(machine, "ActiveState") == "active", "Carl to be ready", every_s=5)
-
-
-def test_boots_into_fullscreen_with_no_network(machine, diner):
-    first = diner.waits_for("the first frame", lambda sight: sight.is_carl)
-    assert first.picture.size == SCREEN_SIZE
-    assert first.says("Starting"), "the first frame comes before the models"
-    diner.reads("Paused")
-
-    assert machine.run("ls /sys/class/net") == "lo"
-    assert service(machine, "ActiveState") == "active"
-    assert service(machine, "NRestarts") == "0"
-    assert machine.run(f"stat --format %U /proc/{service(machine, 'MainPID')}") == "carl"
-
-
-def test_a_spoken_sum_becomes_a_banner(machine, diner):
-    diner.starts_carl_listening()
-    with in_one_process(machine):
-        assert_answers(diner, *SUM)
+    wait_for(lambda: machine.service("InvocationID") != before, "a restart", every_s=5)
+    wait_for(lambda: machine.service("ActiveState") == "active", "Carl to be ready", every_s=5)
 
 
 def test_recovers_from_the_removal_of_the_sound_card(machine, diner):
@@ -69,7 +38,7 @@ def test_recovers_from_the_removal_of_the_sound_card(machine, diner):
         finally:
             machine.run(f"echo snd_aloop.0 >{SOUND_DRIVER}/bind")
         diner.waits_for("the microphone is back", lambda sight: not sight.says("no microphone"))
-        assert_answers(diner, *PRODUCT)
+        diner.asks(*PRODUCT)
 
 
 def test_stops_listening_without_a_screen_and_draws_again_when_it_is_back(machine, diner):
@@ -93,7 +62,7 @@ def test_recovers_from_being_killed(machine, diner):
     diner.starts_carl_listening()
     signal_and_wait_for_restart(machine, "KILL")
     diner.reads("Paused")
-    assert_answers(diner, *SUM)
+    diner.asks(*SUM)
 
 
 def test_the_watchdog_restarts_a_frozen_carl(machine, diner):
@@ -111,7 +80,7 @@ def test_recovers_from_a_hard_reset_and_shows_the_mistake_in_carl_txt(machine, d
     diner.waits_for("Carl is gone", lambda sight: not sight.is_carl)
     diner.reads(r"carl\.txt")
     assert "colour = blue" in machine.run("cat /boot/firmware/carl.txt"), "it waits to be mended"
-    assert_answers(diner, *PRODUCT)
+    diner.asks(*PRODUCT)
 
 
 def test_carl_may_power_off_and_may_not_reboot(machine, diner):
