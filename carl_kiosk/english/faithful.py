@@ -8,7 +8,7 @@ from rapidfuzz import fuzz, process
 
 from carl_kiosk.english.inflection import can_be, lemmas, root
 from carl_kiosk.english.numbers import to_digits
-from carl_kiosk.english.words import FUNCTION_WORDS, WORD, is_english, unaccented
+from carl_kiosk.english.words import FUNCTION_WORDS, PREPOSITIONS, WORD, is_english, unaccented
 
 _NOT = r"not|never|nor|without|cannot|\w+n['’]t|(?:is|are|do|does|did|was|were|ca|has|have)nt"
 _NEGATION = re.compile(rf"(?i)\b(?:{_NOT}|no|none)\b")
@@ -31,7 +31,7 @@ def grounded(draft: str, earlier: Sequence[str], words: str, *, is_question: boo
     text, added = in_own_words(draft, talk)
     if set(map(_key, added)).difference(_ASKING.split() if is_question else ()):
         return None
-    text = _with_modifiers(text, words)
+    text = _with_operators(_with_modifiers(text, words), words)
     return text if _counts_alike(text, words, talk) and _negates_alike(text, words) else None
 
 
@@ -76,6 +76,15 @@ def _with_modifiers(text: str, words: str) -> str:
         if _key(word) not in {*kept, *FUNCTION_WORDS} and (is_name or _may_narrow(word.lower())):
             gap = rf"(?i)\b({re.escape(before)}) (?={re.escape(after)}\b)"
             text = text if _key(after) in FUNCTION_WORDS else re.sub(gap, rf"\1 {word} ", text)
+    return text
+
+
+def _with_operators(text: str, words: str) -> str:
+    """Put back a small word that was changed after a figure: a third off is not a third of."""
+    for before, word, after in _THREE_WORDS.findall(words):
+        if word in PREPOSITIONS and _figures(words.partition(f" {word} {after}")[0]):
+            others = "|".join(PREPOSITIONS)
+            text = re.sub(rf"(?i)\b({before}) (?:{others}) (?={after}\b)", rf"\1 {word} ", text)
     return text
 
 

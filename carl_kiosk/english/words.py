@@ -22,6 +22,7 @@ _FUNCTION_WORDS = """
 """
 #: The words that hold a sentence together, and say nothing of its subject.
 FUNCTION_WORDS = frozenset(_FUNCTION_WORDS.split())
+PREPOSITIONS = ("at", "by", "for", "from", "in", "into", "of", "off", "on", "over", "to", "with")
 _SENTENCE_END = re.compile(
     r"(?<=[.?!])(?<!\b[A-Z]\.)(?<!\b(?:Mr|Dr|St|Mt|Jr|vs)\.)(?<!\bMrs\.)\s+(?![a-z])"
 )

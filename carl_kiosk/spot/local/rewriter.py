@@ -1,5 +1,6 @@
 """From the rewriter's line to spots, if code can see that it kept to the talk."""
 
+import re
 from collections.abc import Sequence
 
 from carl_kiosk.core.facts import Spot
@@ -14,6 +15,7 @@ from carl_kiosk.spot.matter import stands_alone
 #: The least mean log-probability of a line's tokens.
 _LEAST_SCORE = -0.25
 _WHOLE_KEYWORDS = 3
+_MOVING_ON = re.compile(r"(?i)(?:and|what about|how about)\b")
 
 
 class LocalRewriter:
@@ -37,10 +39,16 @@ def _strays(text: str, words: str) -> bool:
     return is_whole and overlap(words, text) < 0.5 and overlap(text, words) < 0.5
 
 
+def _stands_still(text: str, earlier: Sequence[str], words: str) -> bool:
+    """Whether "And a swan?" has come out as the question before it, with no swan."""
+    new = stems(words) - stems(" ".join(earlier))
+    return bool(_MOVING_ON.match(words) and new and not new & stems(text))
+
+
 def _spot(part: str, earlier: Sequence[str], words: str, utterance: Utterance) -> Spot | None:
     kind, _, draft = part.partition(": ")
     text = kind in ("Q", "C", "R") and grounded(draft, earlier, words, is_question=kind == "Q")
-    if not text or _strays(text, words):
+    if not text or _strays(text, words) or _stands_still(text, earlier, words):
         return None
     if kind == "C":
         return Spot.claim(capitalised(text), utterance)
