@@ -1,15 +1,14 @@
 """From a question or a claim to the few passages that bear on it: link, search, rerank."""
 
-import math
 import re
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Protocol
 
 from carl_kiosk.english.inflection import singular
-from carl_kiosk.english.keywords import keywords, overlap, stems
+from carl_kiosk.english.keywords import keywords, stems
 from carl_kiosk.english.words import FUNCTION_WORDS
 from carl_kiosk.knowledge import Query
 from carl_kiosk.knowledge.passage import Passage, name_key
@@ -21,13 +20,17 @@ _LONGEST_NAME_WORDS = 6
 #: The reranker's time grows with what it reads, so shared words choose its shortlist.
 _SHORTLIST = 10
 #: What it adds to a passage's share of the words that its article is named, and that it opens it.
-_NAMED, _OPENING = 0.2, 0.15
+_NAMED, _OPENING = 0.3, 0.15
+#: The weight of a word that is not rare at all.
+_COMMONEST = 0.3
 #: A passage with a lower score is not worth the time that it takes to judge its headings.
 _IRRELEVANT = -4.0
 
 
 class Ranks(Protocol):
     def scores(self, query: str, passages: Sequence[str]) -> list[float]: ...
+
+    def rarity(self, word: str) -> float: ...
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,11 +83,16 @@ class Retriever:
         found = chain(*self._sources.search(Query(spellings, ())))
         return [each for each in found if not each.position and keys & set(_keys(each))]
 
+    def weights(self, text: str) -> dict[str, float]:
+        """How much each stem of the text tells: "laser" far more than "stand"."""
+        rarity = self._reranker.rarity
+        return {stem: _COMMONEST + rarity(word) for word in keywords(text) for stem in stems(word)}
+
     def best(self, text: str, passages: Sequence[Passage], talk: str = "") -> list[Hit]:
         """The likeliest few, best first. The talk before tells which of two namesakes is meant."""
         names = {name_key(name): name for name in reversed(query_for(text).subjects)}
         hits = [Hit(each, _name_of(each, names)) for each in dict.fromkeys(passages)]
-        shortlist = _by_shared_words(text, meant(hits, text, talk))[:_SHORTLIST]
+        shortlist = _by_shared_words(self.weights(text), meant(hits, text, talk))[:_SHORTLIST]
         scores = self._reranker.scores(text, [hit.text for hit in shortlist])
         scored = (replace(hit, score=score) for hit, score in zip(shortlist, scores, strict=True))
         kept = (x for x in scored if x.score < _IRRELEVANT or self._allow(x.passage))
@@ -144,17 +152,14 @@ def meant(hits: Sequence[Hit], text: str, talk: str) -> list[Hit]:
     return [hit for hit in hits if hit.passage.title not in others]
 
 
-def _by_shared_words(text: str, hits: Sequence[Hit]) -> list[Hit]:
-    """A word that few of the passages have counts for more."""
-    wanted = stems(text)
-    held = {hit: wanted & stems(hit.text) for hit in hits}
-    counts = Counter(chain.from_iterable(held.values()))
-    weights = {stem: math.log(1 + 2 * len(hits) / count) for stem, count in counts.items()}
-    whole = sum(weights.values()) or 1
+def _by_shared_words(weights: Mapping[str, float], hits: Sequence[Hit]) -> list[Hit]:
+    def weight(text: str) -> float:
+        return sum(weights.get(stem, 0) for stem in stems(text))
+
+    whole = sum(weights.get(x, 0) for x in set[str]().union(*(stems(hit.text) for hit in hits)))
 
     def promise(hit: Hit) -> float:
-        share = sum(weights[stem] for stem in held[hit]) / whole
-        is_named = bool(hit.name) * (1 + overlap(text, hit.name)) / 2
-        return share + _NAMED * is_named + _OPENING / (1 + hit.passage.position)
+        share = (weight(hit.text) + _NAMED * weight(hit.name)) / (whole or 1)
+        return share + _OPENING / (1 + hit.passage.position)
 
     return sorted(hits, key=promise, reverse=True)

@@ -30,6 +30,7 @@ __all__ = [
     "compare",
     "figures_in",
     "has_figure",
+    "is_a_date",
     "only_figure",
     "unit_named",
 ]
@@ -158,6 +159,12 @@ def only_figure(text: str, allowed: Collection[str] = ()) -> Figure | Date | Non
     rest = _AMOUNT.sub("", DATE.sub("", _in_digits(without_hedges(text, bounds=True)[0]))).split()
     rest = [word for word in rest if word not in (*allowed, "between", "just")]
     return found[0] if len(found) == 1 and _unit(rest)[1] == len(rest) else None
+
+
+def is_a_date(text: str) -> bool:
+    """Whether it is a day or a year, and nothing more."""
+    figure = only_figure(" ".join(plain_words(text)), ("in", "on"))
+    return isinstance(figure, Date) or bool(figure and figure.is_year)
 
 
 def unit_named(name: str) -> Unit | None:

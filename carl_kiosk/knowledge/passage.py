@@ -15,7 +15,7 @@ SECTION_END = "\x1f"
 
 # A full stop after an initial or a short title ("J. R. R.", "St. Louis") ends no sentence.
 _SENTENCE_END = re.compile(
-    r"(?<!\b[A-Z]\.)(?<!\b(?:Mr|Ms|Dr|St|Mt|Jr|Sr|No|vs|ca|Co)\.)(?<!\b(?:Mrs|Inc|e\.g|i\.e)\.)"
+    r"(?<!\b[A-Zc]\.)(?<!\b(?:Mr|Ms|Dr|St|Mt|Jr|Sr|No|vs|ca|Co)\.)(?<!\b(?:Mrs|Inc|e\.g|i\.e)\.)"
     r"(?:(?<=[.!?])|(?<=[.!?][\"”]))\s+(?=[\"“]?[A-Z0-9À-Þ])"
     r"|(?<=\b[A-Z]\.) (?=The )"
     # Text taken from a web page often loses the space between paragraphs.

@@ -186,6 +186,7 @@ ENTAILER = Model(
         ),
     ),
     "deberta",
+    adapter="verifier",
 )
 EMBEDDER = Model(
     "Xenova/all-MiniLM-L6-v2",

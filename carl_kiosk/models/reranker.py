@@ -1,5 +1,6 @@
 """How well a passage answers a query, by a cross-encoder."""
 
+import math
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -10,6 +11,8 @@ from carl_kiosk.models.loading import clip, load_tokenizer, loading
 
 _MAX_TOKENS = 512
 _BATCH = 4
+#: The vocabulary lists signs and single letters, and then words from the commonest down.
+_FIRST_WORD, _PAST_THE_END = 1_990, 40_000
 
 
 class Reranker:
@@ -27,6 +30,11 @@ class Reranker:
     def knows(self, word: str) -> bool:
         """Whether the word, or the name, is common enough to be a token of its own."""
         return self._tokenizer.token_to_id(word.lower()) is not None
+
+    def rarity(self, word: str) -> float:
+        """From 0 for "the" to nearly 4 for a word that is no token of its own."""
+        place = self._tokenizer.token_to_id(word.lower()) or _PAST_THE_END
+        return math.log1p(max(place - _FIRST_WORD, 0) / 1_000)
 
     def scores(self, query: str, passages: Sequence[str]) -> list[float]:
         """A logit for each passage, from about -11 (unrelated) to 11. Long text is cut short."""

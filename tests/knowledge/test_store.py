@@ -77,9 +77,9 @@ def test_a_missing_file_is_a_fault_and_is_not_created(tmp_path):
 
 
 def test_initials_and_titles_end_no_sentence():
-    text = "J. R. R. Tolkien met Dr. Lewis. They talked.Then they wrote."
+    text = "J. R. R. Tolkien met Dr. Lewis c. 1926. They talked.Then they wrote."
     assert sentences(text) == [
-        "J. R. R. Tolkien met Dr. Lewis.",
+        "J. R. R. Tolkien met Dr. Lewis c. 1926.",
         "They talked.",
         "Then they wrote.",
     ]

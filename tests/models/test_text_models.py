@@ -33,6 +33,8 @@ def test_the_entailer_tells_support_from_dissent_and_from_too_little_said():
     true, false, untold = (entailer.infer(ANSWER, claim) for claim in claims)
     assert min(true.entails, false.contradicts) > 2
     assert max(true.contradicts, false.entails, untold.entails, untold.contradicts) < -2
+    other_trade = entailer.infer("Ovid was a Roman poet.", "Ovid was a magistrate.")
+    assert other_trade.refutes < 0 < false.refutes
     assert entailer.infer("so " * 100_000, "\ud800\0🙂 " * 1000).entails < 10
 
 

@@ -22,6 +22,8 @@ from training.calibrate.regression import fit, save
 
 _HELD_BACK_EVERY = 4
 _SHRINK = 5.0
+#: To correct a true claim, or confirm a false one, is worse than to be beside the point.
+_WRONG_SIDE_WEIGHT = 3
 
 Tried = list[tuple[Case, list[Finding]]]
 
@@ -36,6 +38,11 @@ def is_right(case: Case, finding: Finding) -> bool:
     return not case.is_true and case.accepts(finding.text)
 
 
+def _weight(case: Case, finding: Finding) -> int:
+    wrong_side = Outcome.CORRECTION if case.is_true else Outcome.CORRECT
+    return _WRONG_SIDE_WEIGHT if finding.outcome is wrong_side else 1
+
+
 def calibrate(names: Sequence[str], tried: Tried) -> None:
     fitted = [each for at, each in enumerate(tried) if at % _HELD_BACK_EVERY]
     for name in names:
@@ -45,6 +52,7 @@ def calibrate(names: Sequence[str], tried: Tried) -> None:
             for finding in findings
             # A quiz wants one word of a definition, which says little about the rest.
             if finding.scale == name and (name, case.group) != ("definitions", "trivia")
+            for _ in range(_weight(case, finding))
         ]
         save(name, fit(examples, shrink=_SHRINK))
     Scale.named.cache_clear()
@@ -70,7 +78,7 @@ def main() -> None:
     prose = LocalEngines(load(offline=True), print).prose()
     # The answers come first, since an answer's odds are one signal of a correction.
     calibrate(["answers", "definitions"], attempt(prose, cases.questions(data)))
-    calibrate(["confirmations", "corrections"], attempt(prose, cases.claims(data)))
+    calibrate(["confirmations", "corrections", "rebuttals"], attempt(prose, cases.claims(data)))
 
 
 if __name__ == "__main__":

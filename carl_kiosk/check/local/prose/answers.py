@@ -13,7 +13,7 @@ from carl_kiosk.check.local.prose.likeness import agree, is_narrower
 from carl_kiosk.check.local.prose.writer import Writer
 from carl_kiosk.check.retrieval import Hit
 from carl_kiosk.core.facts import LONGEST_BANNER
-from carl_kiosk.english.figures import has_figure
+from carl_kiosk.english.figures import has_figure, is_a_date
 from carl_kiosk.english.inflection import can_be
 from carl_kiosk.english.keywords import names_and_figures, overlap, stems
 from carl_kiosk.english.words import FUNCTION_WORDS, WORD, is_english
@@ -22,15 +22,19 @@ from carl_kiosk.models.reader import Span
 
 _MOST_READ = 4
 #: Reranker scores: the least that is read, and how far behind the best a passage may be.
-_RELEVANT, _WITHIN = 0.0, 4.0
+_RELEVANT, _WITHIN = -2.0, 4.0
 #: Below this margin, the reader is sure that the passage holds no answer.
-_NO_ANSWER = -4.0
+_NO_ANSWER = -7.0
 _MOST_TRIED, _MOST_KEPT = 3, 2
 #: The share of a question's words that a sentence must have, to be quoted for it.
 _QUOTABLE = 1 / 3
 #: In log-odds. A statement that follows less surely is not shown, and its source is quoted.
 _FOLLOWS = 1.0
 _LONGEST_STATED_WORDS = 12
+_NOT_OF_TIME = re.compile(r"(?i)(?:where|who|why|how (?:did|does|do|was|were|is|are))\b")
+_NAME = r"(?:the )?[A-Z][\w.'-]*(?: [A-Z][\w.'-]*)*"
+_LISTED_AFTER = re.compile(rf"(?:(?:, {_NAME})+,?)? (?:and|or) {_NAME}")
+_LISTED_BEFORE = re.compile(r"\w [A-Z][\w.'-]* (?:and|or) (?:the )?$")
 
 
 class Reads(Protocol):
@@ -110,7 +114,8 @@ class Answerer:
         meaning = statement or f"{question} {value}."
         inference = self._entailer.infer(excerpt.premise, meaning)
         quote = _quoted(question, find)
-        is_flat = is_sole and not (quote and _is_hedged(quote, question))
+        is_whole = not _is_partial(find, " ".join([question, *(each.value for each in finds)]))
+        is_flat = is_sole and is_whole and not _is_hedged(quote or "", question)
         if is_stated := bool(is_flat and statement and inference.entails >= _FOLLOWS):
             banner = _with_capitals(meaning, excerpt) if question[1:].islower() else meaning
         elif quote:
@@ -127,13 +132,22 @@ class Answerer:
             # A span may run on from the title into the text.
             is_astride = span.start < len(hit.heading) < span.end - 2
             value = _tidied(hit.text[len(hit.heading) : span.end] if is_astride else span.text)
-            if span.margin > _NO_ANSWER and stems(value) - stems(question):
+            if span.margin > _NO_ANSWER and _may_answer(question, value):
                 holding = [each for each in excerpts(hit) if value in each.sentence]
+                # A title's brackets only tell it from its namesakes: "Chablis (Burgundy)".
+                if not holding and value in hit.passage.title.removeprefix(hit.subject):
+                    continue
                 # An answer may be the title itself, of which every sentence speaks.
                 among = excerpts(hit) if value in hit.heading or not holding else holding
                 best = max(among, key=lambda each: overlap(f"{question} {value}", each.sentence))
                 return None if is_narrower(best.sentence, question) else Find(value, span, best)
         return None
+
+
+def _may_answer(question: str, value: str) -> bool:
+    """The reader offers the day of a death for its place or its manner, if that is all there is."""
+    is_misplaced = _NOT_OF_TIME.match(question) and is_a_date(value)
+    return bool(stems(value) - stems(question)) and not is_misplaced
 
 
 def _quoted(question: str, find: Find) -> str | None:
@@ -142,6 +156,15 @@ def _quoted(question: str, find: Find) -> str | None:
     has_names = names_and_figures(question) & stems(find.excerpt.hit.text) <= stems(quote)
     is_apt = has_names and overlap(question, quote) >= _QUOTABLE
     return quote if is_apt and overlap(find.value, quote) == 1 else None
+
+
+def _is_partial(find: Find, at_issue: str) -> bool:
+    """Whether the value is one of a list ("Bolivia and Peru"), or describes a thing at issue."""
+    before, _, after = find.excerpt.sentence.partition(find.value)
+    if find.value[0].isupper():
+        return bool(_LISTED_AFTER.match(after) or _LISTED_BEFORE.search(before))
+    described = re.match(r" [a-z]+", after)
+    return bool(described and stems(described[0]) & stems(at_issue) and not has_figure(find.value))
 
 
 def _is_hedged(sentence: str, question: str) -> bool:

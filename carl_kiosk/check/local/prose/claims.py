@@ -1,46 +1,58 @@
 """Whether a claim holds.
 
 The verifier's dissent alone is worth little: most sentences about a subject seem to it to
-contradict one that they merely leave out. So a claim is corrected only when a question that it
-answers gets another answer, from a sentence that the verifier finds against it.
+contradict one that they merely leave out. So a claim is corrected only from a sentence that also
+has something else in place of its doubtful words: another answer to its question, or a rebuttal.
 """
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from carl_kiosk.check.local.confidence import Scale
+from carl_kiosk.check.local.confidence import CAUTIONS, Scale
 from carl_kiosk.check.local.prose.answers import Answer, Answerer, Find, Infers
+from carl_kiosk.check.local.prose.clash import is_at_odds
 from carl_kiosk.check.local.prose.excerpt import Excerpt, excerpts
 from carl_kiosk.check.local.prose.finding import Finding, Inquiry
-from carl_kiosk.check.local.prose.likeness import agree, compared, is_narrower, qualifiers
+from carl_kiosk.check.local.prose.likeness import (
+    agree,
+    compared,
+    is_narrower,
+    qualifiers,
+    written_like,
+)
+from carl_kiosk.check.local.prose.rebuttals import Rebutter
 from carl_kiosk.check.local.prose.writer import Kind, Reply, Writer
 from carl_kiosk.check.retrieval import Hit
 from carl_kiosk.core.facts import LONGEST_BANNER, Outcome
 from carl_kiosk.english.figures import Closeness, compare, has_figure
 from carl_kiosk.english.keywords import keywords, names_and_figures, overlap, stems
-from carl_kiosk.english.numbers import to_digits
-from carl_kiosk.knowledge.starter.synsets import SOURCE as DICTIONARY
 from carl_kiosk.models.entailer import Inference
 
 _MOST_QUESTIONS = 2
 _MOST_PASSAGES, _MOST_SENTENCES = 4, 2
-#: An answer this long is no figure, though it may hold one: "719 Walnut Street in Rogers".
-_ADDRESS_WORDS = 4
 #: The share of a claim's words that a sentence must have, to be weighed in its favour.
 _LEAST_OVERLAP = 0.6
-#: In log-odds: what the verifier says of a sentence that it has not read, and of two that it has.
-_UNREAD, _LIKELY, _SURE = -6.0, 1.5, 3.0
+#: In log-odds: what the verifier says of a sentence that it has not read, and of some that it has.
+_UNREAD, _UNREFUTED, _LIKELY, _SURE = -6.0, -1.0, 1.5, 3.0
+#: No rebuttal is sought with this much doubt that the matter has one lasting answer, or with a
+#: correction that even the most cautious would show.
+_DOUBTFUL, _SETTLED = 0.5, max(CAUTIONS.values())
 
 
 @dataclass(frozen=True, slots=True)
 class _Support:
     entails: float
     excerpt: Excerpt | None = None
+    #: Whether another of the sentences speaks as surely against the claim.
+    is_disputed: bool = False
 
 
 class Verifier:
-    def __init__(self, answerer: Answerer, writer: Writer, entailer: Infers) -> None:
+    def __init__(
+        self, answerer: Answerer, rebutter: Rebutter, writer: Writer, entailer: Infers
+    ) -> None:
         self._answerer = answerer
+        self._rebutter = rebutter
         self._writer = writer
         self._entailer = entailer
 
@@ -50,37 +62,46 @@ class Verifier:
         differing: list[tuple[Reply, list[Find]]] = []
         for reply in replies[:_MOST_QUESTIONS]:
             finds = self._answerer.finds(reply.question, inquiry)
-            same = [each for each in finds if _is_same(reply, each)]
+            same = _seconding(reply, finds)
             agreeing += [each.excerpt for each in same[:1]]
             if not same:
                 differing.append((reply, finds))
             elif (support := self._support(claim, agreeing[-1:])).entails >= _SURE:
                 yield from self._confirmation(claim, support, agreed=True)
                 return
-        support = self._support(claim, [*_nearest(claim, inquiry), *agreeing])
+        hits = inquiry.hits(claim)
+        support = self._support(claim, [*_nearest(claim, hits), *agreeing])
         inquiry.explain(f"The best support for “{claim}” has log-odds of {support.entails:.1f}.")
         # The verifier takes tin for zinc, if the rest of the sentence fits. The reader does not.
         if agreeing or not any(finds for _, finds in differing):
             yield from self._confirmation(claim, support, agreed=bool(agreeing))
-        for reply, finds in differing:
-            for answer in self._answerer.answers(reply.question, finds, is_sole=not reply.is_loose):
-                yield from self._correction(claim, reply, answer, finds, support, inquiry)
+        corrections = [
+            each
+            for reply, finds in differing
+            for answer in self._answerer.answers(reply.question, finds, is_sole=not reply.is_loose)
+            for each in self._correction(claim, reply, answer, finds, support, inquiry)
+        ]
+        yield from corrections
+        # A correction that was worded for the claim reads better than a quotation.
+        is_settled = agreeing or any(each.confidence >= _SETTLED for each in corrections)
+        if not is_settled and support.entails < _LIKELY and inquiry.doubt < _DOUBTFUL:
+            others = [find.value for _, finds in differing for find in finds]
+            yield from self._rebuttals(claim, hits, others, inquiry)
 
     def _infer(self, premise: str, claim: str) -> Inference:
-        """The verifier takes "twenty-eight" for 26, but not 28."""
-        has_digits = any(map(str.isdigit, premise))
-        return self._entailer.infer(premise, to_digits(claim) if has_digits else claim)
+        return self._entailer.infer(premise, written_like(premise, claim))
 
     def _support(self, claim: str, among: Sequence[Excerpt]) -> _Support:
-        weighed = (
-            _Support(self._infer(each.premise, claim).entails, each)
-            for each in dict.fromkeys(among)
-        )
-        return max(weighed, key=lambda each: each.entails, default=_Support(_UNREAD))
+        weighed = {each: self._infer(each.premise, claim) for each in dict.fromkeys(among)}
+        if not weighed:
+            return _Support(_UNREAD)
+        best = max(weighed, key=lambda each: weighed[each].entails)
+        is_disputed = any(x.contradicts >= _SURE and x.refutes > 0 for x in weighed.values())
+        return _Support(weighed[best].entails, best, is_disputed)
 
     def _confirmation(self, claim: str, support: _Support, *, agreed: bool) -> Iterator[Finding]:
         """It is `agreed` if one of its questions got the claim's own answer."""
-        if support.entails < _LIKELY or not (excerpt := support.excerpt):
+        if support.entails < _LIKELY or support.is_disputed or not (excerpt := support.excerpt):
             return
         if has_figure(claim) and compare(claim, excerpt.sentence) is not Closeness.RIGHT:
             return
@@ -94,6 +115,7 @@ class Verifier:
         signals = {
             "entails": support.entails,
             "agreed": agreed,
+            "quoted": text != claim,
             "linked": overlap(claim, excerpt.hit.name),
             "qualifier_added": bool(qualifiers(excerpt.sentence) - qualifiers(claim)),
         }
@@ -114,29 +136,23 @@ class Verifier:
         if closeness is Closeness.NEAR:
             yield Finding(Outcome.UNVERIFIABLE, answer.banner, passage, "answers", answer.signals)
             return
-        is_figure = has_figure(reply.said) or (
-            has_figure(value) and len(stems(value)) < _ADDRESS_WORDS
-        )
-        if is_figure and closeness is None:
-            return
         sense = self._writer.of_question(reply.question)
         if sense.kind in (Kind.CHANGES, Kind.HERE) and not passage.is_own:
             return
-        ours, theirs = (inquiry.retriever.openings(each) for each in (reply.said, value))
-        if set(ours) & set(theirs):
-            inquiry.explain(f"“{reply.said}” is another name for “{value}”.")
-            return
-        if _may_be_a_namesakes(reply.said, excerpt.hit, inquiry):
-            inquiry.explain("It may be true of somebody or something else of that name.")
+        if not is_at_odds(claim, reply, value, excerpt.hit, inquiry):
             return
         by_source = self._infer(excerpt.premise, claim)
         by_banner = self._infer(answer.banner, claim)
-        if by_source.contradicts <= 0 or answer.signals["entails"] <= 0:
+        if (
+            min(by_source.contradicts, answer.signals["entails"]) <= 0
+            or by_banner.refutes < _UNREFUTED
+        ):
             return
         signals = {
             "answer_odds": min(Scale.named("answers").odds(answer.signals), 5),
             "source_contradicts": min(by_source.contradicts, 7),
             "banner_contradicts": min(max(by_banner.contradicts, -4), 7),
+            "banner_refutes": by_banner.refutes,
             "support": max(support.entails, _UNREAD),
             "doubt": max(inquiry.doubt, sense.doubt),
             "in_lead": answer.signals["in_lead"],
@@ -148,23 +164,31 @@ class Verifier:
         }
         yield Finding(Outcome.CORRECTION, answer.banner, passage, "corrections", signals)
 
+    def _rebuttals(
+        self, claim: str, hits: Sequence[Hit], others: Sequence[str], inquiry: Inquiry
+    ) -> Iterator[Finding]:
+        """`others` are the answers that the claim's questions got."""
+        for each in self._rebutter.rebuttals(claim, hits, inquiry.retriever.weights(claim)):
+            inquiry.explain(f"“{each.quote}” has “{each.value}” in place of “{each.said}”.")
+            if is_at_odds(claim, Reply("", each.said), each.value, each.hit, inquiry):
+                is_seconded = any(agree(claim, each.value, other) for other in others)
+                signals = {**each.signals, "seconded": is_seconded}
+                yield Finding(
+                    Outcome.CORRECTION, each.quote, each.hit.passage, "rebuttals", signals
+                )
 
-def _may_be_a_namesakes(said: str, hit: Hit, inquiry: Inquiry) -> bool:
-    """The dictionary has one person of a name, and cannot tell whether there are more."""
-    if hit.passage.source == DICTIONARY and " was born in " in hit.passage.text:
-        return hit.subject == hit.name and not inquiry.is_asked
-    others = (x for x in inquiry.retriever.openings(hit.name) if x.title != hit.passage.title)
-    return bool(hit.name) and any(overlap(said, each.text) == 1 for each in others)
+
+def _seconding(reply: Reply, finds: Sequence[Find]) -> list[Find]:
+    """Those with the reply's own answer. If the best has another figure, they tell of a variant."""
+    gaps = [compared(reply.question, reply.said, each.value) for each in finds]
+    exact = (each for each, gap in zip(finds, gaps, strict=True) if gap is not Closeness.NEAR)
+    is_variant = gaps[:1] == [Closeness.WRONG]
+    return [x for x in exact if not is_variant and agree(reply.question, reply.said, x.value)]
 
 
-def _is_same(reply: Reply, find: Find) -> bool:
-    is_near = compared(reply.question, reply.said, find.value) is Closeness.NEAR
-    return not is_near and agree(reply.question, reply.said, find.value)
-
-
-def _nearest(claim: str, inquiry: Inquiry) -> list[Excerpt]:
+def _nearest(claim: str, hits: Sequence[Hit]) -> list[Excerpt]:
     """The sentences that have most of the claim's words."""
-    found = (each for hit in inquiry.hits(claim)[:_MOST_PASSAGES] for each in excerpts(hit))
+    found = (each for hit in hits[:_MOST_PASSAGES] for each in excerpts(hit))
     shares = {each: overlap(claim, f"{each.hit.heading} {each.sentence}") for each in found}
     best = sorted(shares, key=shares.__getitem__, reverse=True)[:_MOST_SENTENCES]
     return [each for each in best if shares[each] >= _LEAST_OVERLAP]

@@ -41,6 +41,11 @@ def compared(question: str, said: str, found: str) -> Closeness | None:
     return compare(*(f"{x} {unit}" if to_digits(x)[-1:].isdigit() else x for x in (said, found)))
 
 
+def written_like(source: str, claim: str) -> str:
+    """The verifier takes "twenty-eight" for 26, but not 28."""
+    return to_digits(claim) if any(map(str.isdigit, source)) else claim
+
+
 def qualifiers(text: str) -> set[str]:
     text = text.lower()
     superlatives = (word for word in re.findall(r"\w+est\b", text) if can_be(word, "JJS"))

@@ -11,6 +11,7 @@ from carl_kiosk.check.local.prose.claims import Verifier
 from carl_kiosk.check.local.prose.closest import closest
 from carl_kiosk.check.local.prose.definitions import definition
 from carl_kiosk.check.local.prose.finding import Finding, Inquiry
+from carl_kiosk.check.local.prose.rebuttals import Rebutter
 from carl_kiosk.check.local.prose.writer import Kind, Reply, Sense, Writer
 from carl_kiosk.check.retrieval import Retriever
 from carl_kiosk.core.facts import Fact, Gap, Outcome, Verdict
@@ -50,7 +51,7 @@ class Prose:
         self._almanac = almanac
         self._writer = writer
         self._answerer = Answerer(reader, writer, entailer)
-        self._verifier = Verifier(self._answerer, writer, entailer)
+        self._verifier = Verifier(self._answerer, Rebutter(reader, entailer), writer, entailer)
 
     def weigh(self, fact: Fact, explain: Explain) -> Verdict | None:
         best = max(self.findings(fact, explain), key=lambda each: each.confidence, default=None)

@@ -12,7 +12,7 @@ from carl_kiosk.english.faithful import in_own_words, negations
 from carl_kiosk.english.inflection import can_be, inflected, is_in_dictionary, lemmas
 from carl_kiosk.english.keywords import names_and_figures, stems
 from carl_kiosk.english.prose import capitalised, with_article
-from carl_kiosk.english.words import FUNCTION_WORDS, WORD
+from carl_kiosk.english.words import FUNCTION_WORDS, PREPOSITIONS, WORD
 from carl_kiosk.models.t5 import Draft
 from carl_kiosk.models.talk_format import SEPARATOR, writer_input
 
@@ -23,6 +23,8 @@ _SURE = 0.9
 _DRAFTS = 3
 _PARTLY = re.compile(r"(?i)\b(?:all|every\w*|always|only|just|most|many|much|usually|often)\b")
 _TENSES = {"did": "VBD", "does": "VBZ"}
+#: Without it, "Which language did he write in?" gives "He wrote Telugu".
+_STRANDED = re.compile(rf"(?i)^(?:what|which) .* ({'|'.join(PREPOSITIONS)})\W*$")
 _STAMMER = re.compile(r"(?i)\b([a-z]+(?: [a-z]+)*) \1\b")
 
 
@@ -90,6 +92,7 @@ class Writer:
         for draft in self._drafts(writer_input("state", question, answer)):
             text, added = in_own_words(_in_its_tense(draft.line, question), given)
             is_whole = needed <= stems(text) and qualifiers(question) <= qualifiers(text)
+            is_whole &= {*_STRANDED.findall(question)} <= {*WORD.findall(text)}
             extra = (*names_and_figures(text) - stems(given), *qualifiers(text) - qualifiers(given))
             is_fluent = draft.score >= _FLUENT and not ("?" in text or _STAMMER.search(text))
             if is_whole and is_fluent and not (added or extra):

@@ -43,6 +43,14 @@ TEXTS = {
     "She won a prize in 1843.",
     "Feta": "Feta is a Greek cheese traditionally made from sheep's milk.",
     "Whippet": "The whippet is a breed of dog.",
+    "Fado": "Fado is a style of song that arose in the taverns of Lisbon, Portugal.",
+    "Timpani": "The timpani are large copper drums that are played with mallets.",
+    "Lake Constance": "Lake Constance is a lake in Germany, Switzerland and Austria.",
+    "Perth, Ontario": "Perth is a town on the Tay River in Canada.",
+    "Chablis (Burgundy)": "Chablis is a dry white wine.",
+    "Mary Anning": "Mary Anning was an English fossil collector. Anning died in 1847.",
+    "Korfball": "Korfball is a ball game. A korfball team has eight players. "
+    "In beach korfball, a team has four players.",
 }
 
 
@@ -98,6 +106,8 @@ def test_a_verdict_shows_its_source_its_passage_and_its_reasons(prose):
         pytest.param("Who built the Great Wall?", id="a myth"),
         pytest.param("Who is the president of France?", id="it changes"),
         pytest.param("Who painted Guernica?", id="no article"),
+        pytest.param("Where did Mary Anning die?", id="only the year"),
+        pytest.param("Which grape is Chablis made from?", id="only a title's brackets"),
         pytest.param("Where did you put my keys?", id="the household"),
     ],
 )
@@ -112,7 +122,7 @@ def test_a_sentence_that_does_not_settle_it_gives_no_answer(prose, question):
         ("Gouda is from Belgium", "Netherlands"),
         ("A ukulele has six strings", "ukulele has four strings."),
         ("The Forth Bridge opened in 1920", "The Forth Bridge opened in 1890."),
-        ("Ada Lovelace never won a prize", "Ada Lovelace won a prize in 1843."),
+        ("Jane Austen was not a novelist", "Jane Austen was an English novelist."),
     ],
 )
 def test_a_false_claim_gets_the_true_value(prose, claim, banner):
@@ -139,6 +149,9 @@ def test_a_false_claim_gets_the_true_value(prose, claim, banner):
         "Ada Lovelace was born in 1982",
         "Ada Lovelace played the guitar",
         "A whippet is an animal",
+        "Fado is sung in Brazil",
+        "Mary Anning was a shopkeeper",
+        "Perth is in Australia",
         "My ukulele has six strings",
     ],
 )
@@ -198,3 +211,23 @@ def test_for_want_of_an_answer_the_closest_sentence_is_one_about_the_subject(pro
     assert closest.text == "The Forth Bridge opened in 1890."
     assert prose.instead(asked("Why did the Tay Bridge open?")) is None
     assert prose.instead(asked("Who won the Forth Bridge race in 2031?")).gap is Gap.TOO_RECENT
+
+
+@pytest.mark.parametrize(
+    ("claim", "title"),
+    [("Fado is an Argentinian style of song", "Fado"), ("Timpani are wooden flutes", "Timpani")],
+)
+def test_a_sentence_that_rules_a_claim_out_is_shown_as_it_stands(prose, claim, title):
+    findings = prose.findings(stated(claim), lambda _: None)
+    (rebuttal,) = (each for each in findings if each.scale == "rebuttals")
+    assert (rebuttal.outcome, rebuttal.text) == (Outcome.CORRECTION, TEXTS[title])
+    assert rebuttal.confidence >= CAUTIONS["eager"]
+
+
+def test_one_of_a_list_is_not_given_as_the_whole_answer(prose):
+    _, text = ruling(prose, asked("Which country is Lake Constance in?"), "eager")
+    assert text == TEXTS["Lake Constance"]
+
+
+def test_a_variants_figure_confirms_nothing(prose):
+    assert ruling(prose, stated("A korfball team has four players"))[0] is not Outcome.CORRECT

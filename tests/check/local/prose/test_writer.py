@@ -89,3 +89,8 @@ def test_a_statement_has_its_questions_tense(question, draft, statement):
 def test_a_question_with_a_verb_of_its_own_is_loose():
     (reply,) = Writer(Scripted("who directed Shrek? Disney")).replies("Shrek is a Disney film.")
     assert reply.is_loose
+
+
+def test_a_statement_keeps_the_preposition_that_its_question_ends_in():
+    writer = Writer(Scripted("Ovid wrote Latin.", "Ovid wrote in Latin."))
+    assert writer.statement("Which language did Ovid write in?", "Latin") == "Ovid wrote in Latin."
