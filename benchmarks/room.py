@@ -7,7 +7,6 @@ import argparse
 import json
 import os
 import tempfile
-import wave
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -15,7 +14,7 @@ import numpy as np
 
 from benchmarks.accuracy import play
 from benchmarks.scoring import Case, read_cases, tally
-from benchmarks.sound import read, recordings
+from benchmarks.sound import read, recordings, write
 from carl_kiosk.audio.floor import Survey
 from carl_kiosk.audio.loudness import rms
 from carl_kiosk.audio.speech import SAMPLE_RATE, Samples
@@ -41,7 +40,7 @@ def main() -> None:
     for below_db in args.below:
         cases = read_cases(args.cases)
         with tempfile.TemporaryDirectory() as folder:
-            play(cases, _write(Path(folder, "room.wav"), mixed(table, cases, clips, below_db)))
+            play(cases, write(Path(folder, "room.wav"), mixed(table, cases, clips, below_db)))
         for case in cases:
             if args.show and case.result == "wrong":
                 print(f"{case.id} {' | '.join(case.heard)} -> {case.banners}")
@@ -73,13 +72,6 @@ def measured_floor(table: Samples) -> int:
     survey = Survey(SileroDetector())
     survey.feed(table[: _MEASURED_SECONDS * SAMPLE_RATE])
     return survey.finish().floor_db
-
-
-def _write(path: Path, sound: Samples) -> Path:
-    with wave.open(str(path), "wb") as file:
-        file.setparams((1, 2, SAMPLE_RATE, 0, "NONE", ""))
-        file.writeframes((sound.clip(-1, 1) * 32767).astype("<i2").tobytes())
-    return path
 
 
 if __name__ == "__main__":
