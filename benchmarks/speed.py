@@ -33,7 +33,7 @@ from carl_kiosk.models.cores import usable_threads
 Figures = dict[str, float | None]
 
 #: What the hearer logs each time that it has run Whisper.
-_TAKE = re.compile(r"DEBUG Whisper took (\S+) s over the speech from (\S+) s")
+_TAKE = re.compile(r"DEBUG Whisper took (\S+) s from (\S+) s, with (.+)")
 #: A quiet room through a USB microphone: hiss 60 dB below full scale, at that device's rate.
 _QUIET_RMS, _QUIET_RATE = 1e-3, 48_000
 _SETTLE_SECONDS, _REST_SECONDS = 3, 15
@@ -44,6 +44,8 @@ class Heard:
     event: Event
     #: How long the transcription took from which the words came.
     seconds: float
+    #: The second hearing, if it had one.
+    again_seconds: float
     stock: stock.Timed
 
 
@@ -76,9 +78,11 @@ def measure(recording: Path, threads: int) -> Figures:
     print(f"Timing stock faster-whisper on {len(events)} utterances.", file=sys.stderr)
     spans = ((each["start_s"], each["end_s"] + HOLD_SECONDS) for each in events)
     clips = [sound[int(start * SAMPLE_RATE) : int(end * SAMPLE_RATE)] for start, end in spans]
-    takes = _takes(kiosk)
+    takes, again = _takes(kiosk, "whisper-base"), _takes(kiosk, "whisper-base.en")
     heard = {
-        event["utterance"]: Heard(event, takes[event["start_s"]][-1], timed)
+        event["utterance"]: Heard(
+            event, takes[event["start_s"]][-1], sum(again[event["start_s"]]), timed
+        )
         for event, timed in zip(events, stock.transcribe(clips, threads), strict=True)
     }
     banners = [each for each in kiosk.named("banner") if each["latency_s"] is not None]
@@ -89,6 +93,7 @@ def measure(recording: Path, threads: int) -> Figures:
 
     idle_cpu, paused_cpu, resting_mb = _at_rest(threads)
     stock_seconds = [each.stock.seconds for each in heard.values()]
+    all_seconds = sum(map(sum, [*takes.values(), *again.values()]))
     return {
         "hear_ratio": _percentile(each.seconds / each.stock.seconds for each in heard.values()),
         "banner_ratio": _percentile(_ratios(others, heard)),
@@ -98,7 +103,7 @@ def measure(recording: Path, threads: int) -> Figures:
         "paused_cpu": round(paused_cpu, 4),
         "calculator_ratio": _percentile(_ratios(sums, heard)),
         # Noise and the takes that were thrown away cost time too.
-        "all_hearing_ratio": round(sum(map(sum, takes.values())) / sum(stock_seconds), 3),
+        "all_hearing_ratio": round(all_seconds / sum(stock_seconds), 3),
         "hear_s": _percentile(each.seconds for each in heard.values()),
         "stock_s": _percentile(stock_seconds),
         "banner_s": _percentile(each["latency_s"] for each in others),
@@ -112,11 +117,12 @@ def measure(recording: Path, threads: int) -> Figures:
     }
 
 
-def _takes(kiosk: Kiosk) -> dict[float, list[float]]:
-    """For each stretch of speech, by its start, how long each run of Whisper took."""
+def _takes(kiosk: Kiosk, model: str) -> dict[float, list[float]]:
+    """For each stretch of speech, by its start, how long each run of that Whisper took."""
     takes = defaultdict(list)
     for found in filter(None, (_TAKE.match(line) for _, line in kiosk.log)):
-        takes[float(found[2])].append(float(found[1]))
+        if Path(found[3]).name == model:
+            takes[float(found[2])].append(float(found[1]))
     return takes
 
 
@@ -137,8 +143,9 @@ def _print_stages(
         words = heard[banner["utterance"]]
         silent_at, heard_at = banner["at"] - banner["latency_s"], words.event["at"]
         spotted_at = spotted.get((banner["fact"], banner["utterance"]), heard_at)
-        stages["waiting"].append(heard_at - silent_at - words.seconds)
+        stages["waiting"].append(heard_at - silent_at - words.seconds - words.again_seconds)
         stages["hearing"].append(words.seconds)
+        stages["hearing again"].append(words.again_seconds)
         stages["spotting"].append(spotted_at - heard_at)
         stages["checking, drawing"].append(banner["at"] - spotted_at)
     print(f"{title}: {len(banners)}. From the end of speech to the first pixels:")

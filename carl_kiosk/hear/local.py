@@ -10,6 +10,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from carl_kiosk.audio.clatter import has_clatter
 from carl_kiosk.audio.speech import SAMPLE_RATE, Samples, Speech
 from carl_kiosk.core.errors import Fault
 from carl_kiosk.core.languages import ENGLISH
@@ -33,8 +34,9 @@ _SKIMMED_TOKENS = 20
 #: A long stretch with fewer words than this has probably lost a sentence.
 _SPARSE_WORDS_PER_SECOND = 1.25
 _SPARSE_AFTER_SECONDS = 4
-#: Words with less confidence than this are likelier to have been a cough or a sneeze.
-_GUESSWORK = 0.15
+#: So few words, with less confidence than this, are likelier to have been a cough or a sneeze.
+#: More are a sentence with a strange name in it.
+_GUESSWORK, _GUESSWORK_WORDS = 0.15, 2
 #: Low enough that nobody is corrected.
 _UNSURE = 0.4
 #: Speech is in none of the table's languages if the likeliest of them is less likely than this.
@@ -53,6 +55,7 @@ class LocalHearer:
 
     def __init__(self, path: Path, threads: int, languages: Sequence[str] = (ENGLISH,)) -> None:
         self._languages = languages
+        self._path = path
         self._whisper = Whisper(path, threads)
 
     def for_table(self, languages: Sequence[str]) -> "LocalHearer":
@@ -73,9 +76,9 @@ class LocalHearer:
         text = hallucination.without_sounds(transcript.text)
         words = [word for word in doubt.weigh(transcript.steps) if word.text in text]
         confidence = doubt.confidence(words)
-        if confidence < _GUESSWORK:
+        if confidence < _GUESSWORK and len({word.text for word in words}) <= _GUESSWORK_WORDS:
             return
-        if transcript.may_be_translated:
+        if transcript.may_be_translated or has_clatter(speech.whole()):
             confidence = min(confidence, _UNSURE)
         yield Utterance(
             text,
@@ -106,7 +109,7 @@ class LocalHearer:
             raise Fault(Phrase("Speech recognition failed on this device.")) from error
         # benchmarks/speed.py reads this line.
         seconds = time.monotonic() - began
-        log.debug("Whisper took %.3f s over the speech from %.2f s", seconds, speech.start_s)
+        log.debug("Whisper took %.3f s from %.2f s, with %s", seconds, speech.start_s, self._path)
         return transcript
 
 
