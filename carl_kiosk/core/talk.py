@@ -28,7 +28,7 @@ class Utterance:
     final: bool = True
     #: From 0 to 1, how sure the recogniser is of the whole.
     confidence: float = 1.0
-    #: The names and numbers in `text` that may have been misheard.
+    #: The words that may have been misheard, with any that only another hearing had.
     doubtful: tuple[str, ...] = ()
     #: Its place in the recording; typed text has none.
     start_s: float | None = None

@@ -127,6 +127,34 @@ _WHISPERS = {
         "whisper",
     ),
 }
+#: For the second hearing. It hears English better than `base` does, and errs in other places.
+ENGLISH_WHISPER = Model(
+    "openai/whisper-base.en",
+    "911407f4214e0e1d82085af863093ec0b66f9cd6",
+    (
+        File(
+            "generation_config.json",
+            1_531,
+            "c5750f05d94777579e00ce26ef65e5d87c108439f90e3ac519df2587b9d5d41f",
+        ),
+        File(
+            "config.json",
+            1_937,
+            "160c1df40a60d4ef5a6014d536fd845c33aabfd1f318458ac7f87cfe91ebbe76",
+        ),
+        File(
+            "tokenizer.json",
+            2_405_679,
+            "5eb60cec1e77aeeb6869a2bb5a8e01a84c3fe5d072d75369343021fe6f5310d0",
+        ),
+        File(
+            "model.safetensors",
+            290_401_888,
+            "d4dd5542fd6a1d35639e21384238f3bfe6c557c849d392b5905d33ee29e71db5",
+        ),
+    ),
+    "whisper",
+)
 RERANKER = Model(
     "cross-encoder/ms-marco-MiniLM-L6-v2",
     "233902d25c440f23af6f7d6e94d2946bac0bee0a",
@@ -277,4 +305,4 @@ def whisper(size: str) -> Model:
 def every_model() -> list[Model]:
     """Under any settings. Set-up removes all others from the cache."""
     for_text = GATE, REWRITER, WRITER, RERANKER, READER, ENTAILER, EMBEDDER
-    return [*_WHISPERS.values(), *for_text, VOICE]
+    return [*_WHISPERS.values(), ENGLISH_WHISPER, *for_text, VOICE]

@@ -88,12 +88,15 @@ class Whisper:
 
     def languages(self, sound: Encoded) -> dict[str, float]:
         """The probability of each language, by its code."""
+        if not self._model.is_multilingual:
+            return {ENGLISH: 1.0}
         (found,) = self._model.detect_language(sound)
         return {token.strip("<|>"): probability for token, probability in found}
 
     def transcribe(self, sound: Encoded, language: str, max_tokens: int) -> Transcript:
         """Speech in any other language comes out translated, or as nonsense."""
-        prompt = ["<|startoftranscript|>", f"<|{language}|>", "<|transcribe|>", "<|notimestamps|>"]
+        task = [f"<|{language}|>", "<|transcribe|>"] if self._model.is_multilingual else []
+        prompt = ["<|startoftranscript|>", *task, "<|notimestamps|>"]
         max_tokens = min(max_tokens, _MAX_TOKENS)
         (result,) = self._model.generate(
             sound,

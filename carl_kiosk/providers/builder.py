@@ -77,9 +77,10 @@ class EngineBuilder:
     def hearer(self) -> Hearer:
         """For any number of channels: they share the local model, and have a connection each."""
         if self.provider("hear").is_on_device:
-            return CreditingHearer(self.local.hearer())
-        service = ChannelHearer(self.service_hearer)
-        return CreditingHearer(FailoverHearer(self.failover("hear", service, self.local.hearer)))
+            return CreditingHearer(self.local.twice_hearer())
+        service: Hearer = ChannelHearer(self.service_hearer)
+        failover = self.failover("hear", service, self.local.twice_hearer)
+        return CreditingHearer(FailoverHearer(failover))
 
     def gate(self) -> Gate:
         """With a service to do the checking, Carl can start without the gate's model."""

@@ -189,6 +189,8 @@ class FailoverHearer:
     def __init__(self, failover: Failover[Hearer]) -> None:
         self._failover = failover
         self._sitting_over = threading.Event()
+        #: The stand-in joins it once it has heard something, since it remembers a few turns too.
+        self._used = {failover.cloud}
 
     def hear(self, speech: Speech) -> Iterator[Utterance]:
         over = self._sitting_over
@@ -197,9 +199,11 @@ class FailoverHearer:
     def rest(self) -> None:
         over, self._sitting_over = self._sitting_over, threading.Event()
         over.set()
-        self._failover.cloud.rest()
+        for hearer in self._used.copy():
+            hearer.rest()
 
     def _hear(self, hearer: Hearer, speech: Speech, over: threading.Event) -> Iterator[Utterance]:
+        self._used.add(hearer)
         has_words = False
         for utterance in hearer.hear(speech):
             has_words = True
@@ -212,7 +216,8 @@ class FailoverHearer:
         """The stand-in's opinion, which tells a deaf service from a laugh."""
         if self._failover.local and voice_seconds(speech) >= SENTENCE_SECONDS:
             with suppress(Fault):
-                heard = [each.text for each in self._failover.local().hear(speech) if each.final]
+                self._used.add(stand_in := self._failover.local())
+                heard = [each.text for each in stand_in.hear(speech) if each.final]
                 return len(set(gist(" ".join(heard)).split())) >= _FEWEST_WORDS
         return False
 

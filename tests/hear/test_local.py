@@ -5,12 +5,14 @@ import pytest
 
 from carl_kiosk.audio.speech import SAMPLE_RATE, Speech
 from carl_kiosk.config import paths
+from carl_kiosk.config.settings import Settings
 from carl_kiosk.core.errors import Fault
 from carl_kiosk.hear.hallucination import without_sounds
 from carl_kiosk.hear.local import LocalHearer, listen
 from carl_kiosk.models.cache import ModelCache
 from carl_kiosk.models.catalog import whisper
 from carl_kiosk.models.whisper import Step, Transcript
+from carl_kiosk.providers.local.engines import LocalEngines
 from tests.rigs.voice import speak
 
 # The first run downloads the model.
@@ -53,6 +55,34 @@ def test_each_of_the_tables_languages_is_heard_as_itself():
     (english,) = hear(hearer, speak("The capital of Australia is Sydney."))
     assert (spanish.language, english.language) == ("es", "en")
     assert "tiene" in spanish.text
+
+
+def test_a_crash_in_place_of_not_leaves_doubt(hearer):
+    start, end = speak("A spider is"), speak("an insect.")
+    crash = hiss(0.3) * np.linspace(0.4, 0.1, int(0.3 * SAMPLE_RATE))
+    (heard,) = hear(hearer, np.concatenate([np.trim_zeros(start) / 2, crash, end / 2]))
+    assert "insect" in heard.text
+    assert heard.is_doubtful
+
+
+def test_a_fact_is_heard_again_by_the_english_model_and_small_talk_is_not(caplog):
+    hearer = LocalEngines(Settings(), print).twice_hearer()
+    caplog.set_level("DEBUG", "carl_kiosk.hear.local")
+    assert hear(hearer, speak("Could you pass the salt, please?"))
+    assert "whisper-base.en" not in caplog.text
+    (fact,) = hear(hearer, speak("The capital of Australia is Sydney."))
+    assert "whisper-base.en" in caplog.text
+    assert "capital of Australia is Sydney" in fact.text
+    assert not fact.is_doubtful
+
+
+@pytest.mark.parametrize(
+    ("text", "is_kept"), [("Gujarati is Dravidian.", True), ("Ah choo", False)]
+)
+def test_guesswork_is_kept_only_if_it_is_a_sentence(monkeypatch, text, is_kept):
+    model = ScriptedWhisper(written(text, probability=0.3))
+    monkeypatch.setattr("carl_kiosk.hear.local.Whisper", lambda *_: model)
+    assert [each.is_doubtful for each in hear(LocalHearer(None, 1), hiss(2))] == [True] * is_kept
 
 
 def test_a_name_it_cannot_know_is_doubtful(hearer):

@@ -1,11 +1,14 @@
+from unittest.mock import Mock
+
 import pytest
 
+from carl_kiosk.audio.speech import Speech
 from carl_kiosk.core.errors import Fault, Mistake
 from carl_kiosk.core.events import Faulted, Impact, Mended, Sending
 from carl_kiosk.core.scene import Leaving
 from carl_kiosk.net.outage import Cause, Outage
 from carl_kiosk.net.retry import Backoff
-from carl_kiosk.providers.failover import Failover, Standby
+from carl_kiosk.providers.failover import Failover, FailoverHearer, Standby
 
 
 class Banners:
@@ -133,3 +136,18 @@ def test_a_standby_is_loaded_once_and_only_when_needed():
     with pytest.raises(Fault, match="No model"):
         standby()
     assert (standby(), standby(), len(loads)) == ("engine", "engine", 2)
+
+
+def test_a_rest_reaches_a_stand_in_that_has_heard_and_loads_none_that_has_not():
+    cloud, local = Mock(), Mock()
+    cloud.hear.side_effect = Outage("Gemini", Cause.SLOW)
+    local.hear.return_value = ["words"]
+    load = Mock(return_value=local)
+    hearer = FailoverHearer(
+        Failover("hear", cloud, load, leaving=Leaving.SOUND, post=Mock(), patience_seconds=0)
+    )
+    hearer.rest()
+    assert not load.called
+    assert list(hearer.hear(Speech(0))) == ["words"]
+    hearer.rest()
+    assert (cloud.rest.call_count, local.rest.call_count) == (2, 1)

@@ -20,6 +20,7 @@ def model_needs(settings: Settings) -> dict[catalog.Model, bool]:
     has_documents = mode_of(settings).uses_documents
     return {
         local.whisper: _may_run_here(settings, "hear"),
+        catalog.ENGLISH_WHISPER: _may_run_here(settings, "hear"),
         catalog.GATE: True,
         catalog.REWRITER: _may_run_here(settings, "spot"),
         catalog.RERANKER: _needs_evidence(settings) or has_documents,
@@ -55,6 +56,7 @@ def is_stocked(settings: Settings) -> bool:
     local = LocalEngines(settings, lambda _: None)
     models = (
         local.whisper,
+        catalog.ENGLISH_WHISPER,
         catalog.GATE,
         catalog.REWRITER,
         catalog.RERANKER,

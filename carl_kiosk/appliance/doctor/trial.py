@@ -75,6 +75,7 @@ def _measure(settings: Settings) -> Timing:
 
     engines = LocalEngines(settings, lambda _: None)
     hearer, checker, speech = engines.hearer(), engines.checker(), spoken_question()
+    engines.twice_hearer()  # Most talk is heard once, so only its memory counts.
     fact = Fact(1, _READ_QUESTION, None, Utterance(_READ_QUESTION))
 
     def hear() -> None:

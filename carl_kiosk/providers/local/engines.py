@@ -1,7 +1,7 @@
 """The engines that run on the device."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from copy import copy
 from dataclasses import replace
 from functools import cache, cached_property, partial
@@ -14,6 +14,7 @@ from carl_kiosk.check.local.confidence import CAUTIONS
 from carl_kiosk.check.local.linking import Linker
 from carl_kiosk.config import clock
 from carl_kiosk.config.settings import Online, Settings
+from carl_kiosk.core.errors import Fault, Mistake
 from carl_kiosk.knowledge import Evidence
 from carl_kiosk.knowledge.almanac import Almanac
 from carl_kiosk.knowledge.online.configured import online_sources
@@ -30,12 +31,16 @@ if TYPE_CHECKING:
     from carl_kiosk.check.local.prose.weigher import Prose
     from carl_kiosk.check.retrieval import Retriever
     from carl_kiosk.hear.local import LocalHearer
+    from carl_kiosk.hear.twice import TwiceHearer
     from carl_kiosk.models.embedder import LocalEmbedder
     from carl_kiosk.models.gate import GateModel
     from carl_kiosk.models.piper import Piper
     from carl_kiosk.models.reranker import Reranker
 
 Loaded = TypeVar("Loaded")
+
+#: The gate's odds of a fact from which talk is heard again: well under any that get it checked.
+_WORTH_HEARING_AGAIN = 0.1
 
 
 class LocalEngines:
@@ -66,7 +71,8 @@ class LocalEngines:
         """Fetch and build all that these engines need, without loading it."""
         self.model_cache.keep_only(catalog.every_model())
         for_text = (catalog.RERANKER, catalog.READER, catalog.ENTAILER, catalog.EMBEDDER)
-        for model in (self.whisper, catalog.GATE, catalog.REWRITER, catalog.WRITER, *for_text):
+        whispers = (self.whisper, catalog.ENGLISH_WHISPER)
+        for model in (*whispers, catalog.GATE, catalog.REWRITER, catalog.WRITER, *for_text):
             self.model_cache.path(model)
         self._starter_knowledge()
 
@@ -74,6 +80,22 @@ class LocalEngines:
         from carl_kiosk.hear.local import LocalHearer
 
         return self._once(LocalHearer, self.whisper).for_table(self._settings.carl.languages)
+
+    def twice_hearer(self) -> "TwiceHearer":
+        from carl_kiosk.hear.local import LocalHearer
+        from carl_kiosk.hear.twice import TwiceHearer
+
+        first, second = self.hearer(), self._once(LocalHearer, catalog.ENGLISH_WHISPER)
+        try:
+            gate = self.gate()
+        except (Fault, Mistake):
+            # Carl can start without it, and says so where the talk is judged.
+            gate = None
+
+        def may_be_fact(earlier: Sequence[str], text: str) -> bool:
+            return not gate or gate.odds(earlier, text)["matter"]["fact"] >= _WORTH_HEARING_AGAIN
+
+        return TwiceHearer(first, second, may_be_fact, self._settings.carl.name)
 
     def voice(self) -> "Piper":
         from carl_kiosk.models.piper import Piper

@@ -1,0 +1,84 @@
+"""Listening twice to what matters, so that nobody is corrected for one model's mistake."""
+
+import re
+from collections import Counter, deque
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+
+from carl_kiosk.audio.speech import Speech
+from carl_kiosk.core.languages import ENGLISH
+from carl_kiosk.core.table.names import mentions
+from carl_kiosk.core.talk import Utterance
+from carl_kiosk.english.numbers import to_digits
+from carl_kiosk.english.words import FUNCTION_WORDS, tokens, unaccented
+from carl_kiosk.hear import Hearer
+
+#: As many as the gate reads. A reply of one word matters only after its question.
+_CONTEXT_TURNS = 3
+_DENIAL = re.compile(r"(?i)\b(?:\w+n't|cannot|never|not|no)\b")
+
+
+class TwiceHearer:
+    """The sound is held no longer than its hearings take. Several channels may share one."""
+
+    def __init__(
+        self,
+        first: Hearer,
+        second: Hearer,
+        matters: Callable[[Sequence[str], str], bool],
+        name: str,
+    ) -> None:
+        """`second` knows only English. `matters` is given the turns before, and the new words."""
+        self._first = first
+        self._second = second
+        self._matters = matters
+        self._name = name
+        self._earlier: deque[str] = deque(maxlen=_CONTEXT_TURNS)
+
+    def hear(self, speech: Speech) -> Iterator[Utterance]:
+        # Words that are still being heard at a `rest` go into the old context, and are forgotten.
+        earlier = self._earlier
+        for first in self._first.hear(speech):
+            heard = first
+            if first.language == ENGLISH and self._matters(tuple(earlier), first.text):
+                nothing = replace(first, text="", confidence=0)
+                heard = reconciled(first, next(self._second.hear(speech), nothing), self._name)
+            earlier.append(heard.text)
+            yield heard
+
+    def rest(self) -> None:
+        self._earlier = deque(maxlen=_CONTEXT_TURNS)
+        self._first.rest()
+        self._second.rest()
+
+
+def reconciled(first: Utterance, second: Utterance, name: str) -> Utterance:
+    """The better hearing's words, with the doubts of both and all that they disagree on."""
+
+    def merit(heard: Utterance) -> tuple[bool, float]:
+        # Whisper is surer of "Call" than of "Carl", and a request must not be lost to that.
+        return any(each.is_exact for each in mentions(heard.text, name)), heard.confidence
+
+    other, better = sorted((first, second), key=merit)
+    shared = [word for word in other.doubtful if word in better.text]
+    doubtful = dict.fromkeys([*better.doubtful, *shared, *_disputed(better.text, other.text)])
+    confidence = min(first.confidence, second.confidence)
+    return replace(better, confidence=confidence, doubtful=tuple(doubtful))
+
+
+def _disputed(one: str, other: str) -> list[str]:
+    """The names, numbers and denials that are not in both, as many times."""
+    ours, theirs = _terms(one), _terms(other)
+    surplus = Counter(map(str.casefold, ours))
+    surplus.subtract(map(str.casefold, theirs))
+    return [term for term in (*ours, *theirs) if surplus[term.casefold()] and _is_telling(term)]
+
+
+def _terms(text: str) -> tuple[str, ...]:
+    """Written one way: "twenty" as 20, and every denial as "not"."""
+    return tokens(_DENIAL.sub("not", to_digits(unaccented(text))))
+
+
+def _is_telling(term: str) -> bool:
+    is_name = term[0].isupper() and term.casefold() not in FUNCTION_WORDS
+    return is_name or term[0].isdigit() or term == "not"
