@@ -16,6 +16,8 @@ _NEGATION = re.compile(rf"(?i)\b(?:{_NOT}|no|none)\b")
 DENIAL = re.compile(rf"(?i)(?:\b(?:{_NOT})|(?<=\w )no|(?-i:^No))(?=((?: +[\w'’-]+){{1,6}}))")
 _ADVERBS = frozenset({"even", "really", "actually", "ever", "quite", "exactly", "got"})
 _THREE_WORDS = re.compile(r"\b(?=(\w+) ([^\W\d]+) (\w+))")
+_OPERATOR = rf"(?:(?:than|{'|'.join(PREPOSITIONS)}) )"
+_GAP = re.compile(rf"\b(?=(\w+) ({_OPERATOR}?)(\w+))")
 _FIGURE = re.compile(r"\d+(?:[.,/]\d+)*")
 #: How alike a word must be to one in the talk to be taken for its respelling.
 _RESPELT = 75
@@ -80,11 +82,11 @@ def _with_modifiers(text: str, words: str) -> str:
 
 
 def _with_operators(text: str, words: str) -> str:
-    """Put back a small word that was changed after a figure: a third off is not a third of."""
-    for before, word, after in _THREE_WORDS.findall(words):
-        if word in PREPOSITIONS and _figures(words.partition(f" {word} {after}")[0]):
-            others = "|".join(PREPOSITIONS)
-            text = re.sub(rf"(?i)\b({before}) (?:{others}) (?={after}\b)", rf"\1 {word} ", text)
+    """After a figure, the small words are the speaker's own: a third off is not a third of."""
+    for gap in _GAP.finditer(words):
+        before, between, after = gap.groups()
+        if _figures(words[: gap.end(1)]) and _figures(words[gap.start(3) :]):
+            text = re.sub(rf"(?i)\b({before}) {_OPERATOR}(?={after}\b)", rf"\1 {between}", text)
     return text
 
 
@@ -98,10 +100,13 @@ def _counts_alike(text: str, words: str, talk: str) -> bool:
     Nor may one from the turns before take the place of one of these words' own.
     """
     ours, theirs = _figures(text), _figures(words)
-    is_miscounted = any(1 < count < theirs[figure] for figure, count in ours.items())
+    said = _figures(talk)
+    is_miscounted = any(
+        n > 1 and not theirs[figure] <= n <= said[figure] for figure, n in ours.items()
+    )
     # "One" is as often a pronoun.
     borrowed, dropped = (set(each) - {"1"} for each in (ours - theirs, theirs - ours))
-    return set(ours) <= {*_figures(talk), "1"} and not (is_miscounted or (borrowed and dropped))
+    return set(ours) <= {*said, "1"} and not (is_miscounted or (borrowed and dropped))
 
 
 def _figures(text: str) -> Counter[str]:

@@ -2,6 +2,8 @@
 
 from types import SimpleNamespace
 
+import pytest
+
 from carl_kiosk.core.talk import Utterance
 from carl_kiosk.models.t5 import Draft
 from carl_kiosk.spot.local.rewriter import LocalRewriter
@@ -18,8 +20,14 @@ def test_a_follow_up_must_keep_what_is_new_in_it():
     assert rewritten("Q: what is a young goose?", *talk) == ["What is a young goose?"]
 
 
-def test_the_small_word_of_a_sum_is_the_speakers_own():
-    said = "so whats twenty percent off sixty then"
-    assert rewritten("Q: what is twenty percent of sixty?", said) == [
-        "What is twenty percent off sixty?"
-    ]
+@pytest.mark.parametrize(
+    ("said", "draft", "wordings"),
+    [
+        ("whats a fifth off sixty", "what is a fifth of sixty?", ["What is a fifth off sixty?"]),
+        ("whats 80 less a tenth", "what is 80 less than a tenth?", ["What is 80 less a tenth?"]),
+        ("we have 96 how many dozen is that", "what is 96 divided by 96?", []),
+        ("whats 9 times 9", "what is 9 times 9?", ["What is 9 times 9?"]),
+    ],
+)
+def test_a_sum_is_the_speakers_own(said, draft, wordings):
+    assert rewritten(f"Q: {draft}", said) == wordings

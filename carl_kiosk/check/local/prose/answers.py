@@ -32,6 +32,7 @@ _QUOTABLE = 1 / 3
 _FOLLOWS = 1.0
 _LONGEST_STATED_WORDS = 12
 _NOT_OF_TIME = re.compile(r"(?i)(?:where|who|why|how (?:did|does|do|was|were|is|are))\b")
+_GUESS = re.compile(r"(?i)\b(?:probably|possibly|perhaps|reportedly|supposedly|allegedly)\b")
 _NAME = r"(?:the )?[A-Z][\w.'-]*(?: [A-Z][\w.'-]*)*"
 _LISTED_AFTER = re.compile(rf"(?:(?:, {_NAME})+,?)? (?:and|or) {_NAME}")
 _LISTED_BEFORE = re.compile(r"\w [A-Z][\w.'-]* (?:and|or) (?:the )?$")
@@ -168,9 +169,9 @@ def _is_partial(find: Find, at_issue: str) -> bool:
 
 
 def _is_hedged(sentence: str, question: str) -> bool:
-    """Whether an adverb stands on the very verb that was asked about: "traditionally made"."""
+    """Whether it is a guess, or has an adverb on the verb asked about: "traditionally made"."""
     asked = stems(question)
-    return any(
+    return bool(_GUESS.search(sentence)) or any(
         can_be(adverb, "RB") and adverb.endswith("ly") and can_be(verb, "VBN")
         for adverb, verb in pairwise(WORD.findall(sentence))
         if stems(verb) & asked and not stems(adverb) & asked
