@@ -1,4 +1,7 @@
-"""Whether one text bears out another, rules it out, or says too little, by DeBERTa."""
+"""Whether one text bears out another, rules it out, or says too little, by DeBERTa.
+
+Two heads of Carl's own read the same model: `training/verifier` fits them.
+"""
 
 import math
 from dataclasses import dataclass
@@ -14,6 +17,8 @@ from carl_kiosk.models.loading import clip, load_session, loading
 MAX_TOKENS = 128
 _HEADS = 12
 _START, _SEPARATOR = 1, 2
+
+Vector = NDArray[np.float32]
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,28 +39,42 @@ class Entailer:
             self._tokenizer = SentencePieceProcessor(str(path / "spm.model"))
             self._words = np.load(path / "words.npy", mmap_mode="r")
             self._session = load_session(path, threads)
-            with np.load(path / "head.npz") as head:
-                self._weight, self._bias = head["weight"], head["bias"]
+            self._heads = dict(np.load(path / "heads.npz"))
 
     def infer(self, premise: str, hypothesis: str) -> Inference:
         """Long text is cut short."""
-        logits, summary = self.encode(premise, hypothesis)
+        logits, summary = self.of_pair(premise, hypothesis)
         entails, neutral, contradicts = np.exp(logits, dtype=float)
         return Inference(
             math.log(entails / (neutral + contradicts)),
             math.log(contradicts / (neutral + entails)),
-            float(summary @ self._weight + self._bias),
+            self._odds("refutes", summary),
         )
 
-    def encode(self, premise: str, hypothesis: str) -> list[NDArray[np.float32]]:
-        """The publisher's three logits, and the vector that they and Carl's own head read."""
-        theirs, ours = (self._tokenizer.encode(clip(x, MAX_TOKENS)) for x in (premise, hypothesis))
-        ending = [_SEPARATOR, *ours[: MAX_TOKENS // 2], _SEPARATOR]
-        ids = [_START, *theirs][: MAX_TOKENS - len(ending)] + ending
+    def is_fluent(self, sentence: str) -> bool:
+        return self._odds("fluent", self.of_sentence(sentence)) > 0
+
+    def of_pair(self, premise: str, hypothesis: str) -> tuple[Vector, Vector]:
+        """The publisher's three logits, and the vector that they come from."""
+        ending = [_SEPARATOR, *self._ids(hypothesis)[: MAX_TOKENS // 2], _SEPARATOR]
+        logits, states = self._run(premise, ending)
+        return logits[0], states[0]
+
+    def of_sentence(self, sentence: str) -> Vector:
+        return np.asarray(self._run(sentence, [_SEPARATOR])[1].mean(axis=0))
+
+    def _odds(self, head: str, vector: Vector) -> float:
+        return float(vector @ self._heads[f"{head}.weight"] + self._heads[f"{head}.bias"])
+
+    def _ids(self, text: str) -> list[int]:
+        return list(self._tokenizer.encode(clip(text, MAX_TOKENS)))
+
+    def _run(self, text: str, ending: list[int]) -> list[Vector]:
+        ids = [_START, *self._ids(text)][: MAX_TOKENS - len(ending)] + ending
         count, places = len(ids), np.arange(len(ids))
         inputs = {
             "words": self._words[ids].astype(np.float32),
             "distances": np.arange(MAX_TOKENS - count, MAX_TOKENS + count - 1),
             "pairs": np.tile(places[:, np.newaxis] - places + count - 1, (_HEADS, 1, 1)),
         }
-        return [output[0] for output in self._session.run(None, inputs)]
+        return list(self._session.run(None, inputs))

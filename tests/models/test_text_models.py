@@ -35,6 +35,8 @@ def test_the_entailer_tells_support_from_dissent_and_from_too_little_said():
     assert max(true.contradicts, false.entails, untold.entails, untold.contradicts) < -2
     other_trade = entailer.infer("Ovid was a Roman poet.", "Ovid was a magistrate.")
     assert other_trade.refutes < 0 < false.refutes
+    assert entailer.is_fluent("Volvo cars are made in Belgium.")
+    assert not entailer.is_fluent("Neptune the god of was the sea.")
     assert entailer.infer("so " * 100_000, "\ud800\0🙂 " * 1000).entails < 10
 
 

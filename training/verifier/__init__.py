@@ -1,1 +1,1 @@
-"""Training the head by which the verifier tells a refutation from a mere difference."""
+"""Training the two heads that Carl adds to the verifier."""

@@ -23,7 +23,7 @@ _WORDS_AT_ONCE = 8192
 _GRAPH = """
 <ir_version: 10, opset_import: ["": 20, "com.microsoft": 1]>
 deberta (float[N, {width}] words, int64[D] distances, int64[{heads}, N, N] pairs)
-    => (float[1, 3] logits, float[1, {width}] summary)
+    => (float[1, 3] logits, float[N, {width}] states)
 <int64[3] by_head = {{0, {heads}, -1}}, int64[2] by_token = {{0, -1}},
  int64[1] first = {{0}}, int64[1] last = {{-1}}>
 {{ swapped = Transpose<perm = [0, 2, 1]>(pairs)
@@ -50,14 +50,14 @@ _ATTENTION = """
 def convert(checkpoint: Checkpoint, target: Path) -> None:
     _save_words(checkpoint, target / "words.npy")
     _save_tokenizer(checkpoint, target / "spm.model")
-    np.savez(target / "head.npz", **checkpoint.adapter)
+    np.savez(target / "heads.npz", **checkpoint.adapter)
     config, graph = checkpoint.config, _Graph(checkpoint)
     state = graph.norm("words", "deberta.embeddings.LayerNorm")
     distances = _distance_embeddings(checkpoint)
     for index in range(config["num_hidden_layers"]):
         state = graph.layer(state, f"deberta.encoder.layer.{index}", distances)
-    graph.steps.append(f"summary = Gather({state}, first)")
-    pooled = graph.step("Gelu", graph.dense("summary", "pooler.dense"))
+    graph.steps.append(f"states = Identity({state})")
+    pooled = graph.step("Gelu", graph.dense(graph.step("Gather", state, "first"), "pooler.dense"))
     graph.steps.append(f"logits = Identity({graph.dense(pooled, 'classifier')})")
     sizes = {"width": config["hidden_size"], "heads": config["num_attention_heads"]}
     model = onnx.parser.parse_model(_GRAPH.format(steps="\n".join(graph.steps), **sizes))

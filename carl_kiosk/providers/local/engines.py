@@ -158,12 +158,13 @@ class LocalEngines:
         from carl_kiosk.models.reader import Reader
         from carl_kiosk.models.t5 import T5
 
+        entailer = self._once(Entailer, catalog.ENTAILER)
         return Prose(
             Retriever(sources or self.sources(), self.reranker(), self.headings.allow),
             self.almanac(),
             self._once(Reader, catalog.READER),
-            Writer(self._once(T5, catalog.WRITER)),
-            self._once(Entailer, catalog.ENTAILER),
+            Writer(self._once(T5, catalog.WRITER), entailer.is_fluent),
+            entailer,
         )
 
     def retriever(self, sources: Sources | None = None) -> "Retriever":

@@ -31,6 +31,7 @@ _AFTERTHOUGHT = re.compile(
     r"; |, (?:which|who|where|whose|while|whom|with|\w+ing)\b"
     r"|,? and (?=(?:it|he|she|they|is|was|are|were|has|had)\b)"
 )
+_INNER_STOP = re.compile(r'\.(?=["”]$)')
 _ONE_OF_A_KIND = re.compile(" (?:is|was) an? ")
 _DETAIL = re.compile(r" who |, and (?=the )")
 _VERB = re.compile(r" (?:is|are|was|were|has|have|had) ")
@@ -73,7 +74,7 @@ class Excerpt:
         if not quotes or _LEANS_BACK.match(text) or not self.sentence.endswith((".", '"', "”")):
             return None
         brief = [each for each in quotes if len(each) <= _GLANCE_CHARS]
-        return f"{capitalised((brief[-1:] or quotes)[0])}."
+        return f"{capitalised(_INNER_STOP.sub('', (brief[-1:] or quotes)[0]))}."
 
     def _resolved(self, text: str) -> str:
         found = _PRONOUN.match(text)

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Protocol
@@ -66,8 +66,9 @@ class Sense:
 
 
 class Writer:
-    def __init__(self, model: Writes) -> None:
+    def __init__(self, model: Writes, is_fluent: Callable[[str], bool] = bool) -> None:
         self._model = model
+        self._is_fluent = is_fluent
 
     def of_question(self, question: str) -> Sense:
         return _sense(self._model.write(writer_input("kind", question)), question)
@@ -94,9 +95,10 @@ class Writer:
             is_whole = needed <= stems(text) and qualifiers(question) <= qualifiers(text)
             is_whole &= {*_STRANDED.findall(question)} <= {*WORD.findall(text)}
             extra = (*names_and_figures(text) - stems(given), *qualifiers(text) - qualifiers(given))
-            is_fluent = draft.score >= _FLUENT and not ("?" in text or _STAMMER.search(text))
-            if is_whole and is_fluent and not (added or extra):
-                return f"{capitalised(_with_an(text)).rstrip('.')}."
+            is_likely = draft.score >= _FLUENT and not ("?" in text or _STAMMER.search(text))
+            statement = f"{capitalised(_with_an(text)).rstrip('.')}."
+            if is_whole and is_likely and not (added or extra) and self._is_fluent(statement):
+                return statement
         return None
 
     def _drafts(self, text: str) -> Iterator[Draft]:

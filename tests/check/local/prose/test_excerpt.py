@@ -25,6 +25,7 @@ def last(text, position=0):
         ("The Kiel Canal (1895) is busy.", "1895", "The Kiel Canal (1895) is busy."),
         (f"{OPENING} It opened in 1895.", "1895", "The Kiel Canal opened in 1895."),
         (LONG, "workers", LONG.partition(", where")[0] + "."),
+        ('The Kiel Canal is "the ditch."', "ditch", 'The Kiel Canal is "the ditch".'),
         (LONG, "1895", LONG),
         (DOUBTED, "workers", DOUBTED),
         (

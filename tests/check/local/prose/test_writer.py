@@ -94,3 +94,9 @@ def test_a_question_with_a_verb_of_its_own_is_loose():
 def test_a_statement_keeps_the_preposition_that_its_question_ends_in():
     writer = Writer(Scripted("Ovid wrote Latin.", "Ovid wrote in Latin."))
     assert writer.statement("Which language did Ovid write in?", "Latin") == "Ovid wrote in Latin."
+
+
+def test_a_statement_in_bad_english_gives_way_to_the_next_draft():
+    drafts = Scripted("Thor the god of is thunder.", "Thor is the god of thunder.")
+    writer = Writer(drafts, is_fluent=lambda text: "of is" not in text)
+    assert writer.statement("What is Thor the god of?", "thunder") == "Thor is the god of thunder."
