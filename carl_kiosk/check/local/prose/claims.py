@@ -34,9 +34,10 @@ _MOST_PASSAGES, _MOST_SENTENCES = 4, 2
 _LEAST_OVERLAP = 0.6
 #: In log-odds: what the verifier says of a sentence that it has not read, and of some that it has.
 _UNREAD, _UNREFUTED, _LIKELY, _SURE = -6.0, -1.0, 1.5, 3.0
-#: No rebuttal is sought with this much doubt that the matter has one lasting answer, or with a
-#: correction that even the most cautious would show.
-_DOUBTFUL, _SETTLED = 0.5, max(CAUTIONS.values())
+#: With this much doubt that the matter has one lasting answer, no encyclopedia corrects it unasked.
+_DOUBTFUL = 0.7
+#: No rebuttal is sought beside a correction that even the most cautious would show.
+_SETTLED = max(CAUTIONS.values())
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,6 +76,9 @@ class Verifier:
         # The verifier takes tin for zinc, if the rest of the sentence fits. The reader does not.
         if agreeing or not any(finds for _, finds in differing):
             yield from self._confirmation(claim, support, agreed=bool(agreeing))
+        if inquiry.doubt >= _DOUBTFUL and not (inquiry.is_asked or inquiry.is_for_documents):
+            inquiry.explain("It may have several right answers, or none that lasts.")
+            return
         corrections = [
             each
             for reply, finds in differing
@@ -84,7 +88,7 @@ class Verifier:
         yield from corrections
         # A correction that was worded for the claim reads better than a quotation.
         is_settled = agreeing or any(each.confidence >= _SETTLED for each in corrections)
-        if not is_settled and support.entails < _LIKELY and inquiry.doubt < _DOUBTFUL:
+        if not is_settled and support.entails < _LIKELY:
             others = [find.value for _, finds in differing for find in finds]
             yield from self._rebuttals(claim, hits, others, inquiry)
 
@@ -154,7 +158,7 @@ class Verifier:
             "banner_contradicts": min(max(by_banner.contradicts, -4), 7),
             "banner_refutes": by_banner.refutes,
             "support": max(support.entails, _UNREAD),
-            "doubt": max(inquiry.doubt, sense.doubt),
+            "source_refutes": by_source.refutes,
             "in_lead": answer.signals["in_lead"],
             "said_in_passages": any(overlap(reply.said, f.excerpt.hit.text) == 1 for f in finds),
             "is_figure": closeness is not None,
