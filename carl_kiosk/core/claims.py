@@ -37,3 +37,4 @@ class Claim:
     #: False if it reads as an opinion or a forecast.
     checkworthy: bool = True
     priority: Priority = Priority.NORMAL
+    is_about_policy: bool = False

@@ -49,9 +49,10 @@ def take_apart(spot: Spot | Fact) -> Claim:
     reply = "" if spot.is_claim else f"{to_digits(spot.answer or '')}; "
     quantity = quantities.quantity(reply + text)
     form = NormalForm(_topic(words, place), place, quantities.timeframe(text), quantity)
-    checkworthy = not _is_opinion(text)
-    is_pressing = checkworthy and (_has_figure(text) or _is_about_policy(text))
-    return Claim(spot.wording, form, checkworthy, Priority.HIGH if is_pressing else Priority.NORMAL)
+    checkworthy, is_about_policy = not _is_opinion(text), _is_about_policy(text)
+    is_pressing = checkworthy and (_has_figure(text) or is_about_policy)
+    priority = Priority.HIGH if is_pressing else Priority.NORMAL
+    return Claim(spot.wording, form, checkworthy, priority, is_about_policy)
 
 
 def _has_figure(text: str) -> bool:

@@ -4,9 +4,11 @@ from dataclasses import replace
 
 from carl_kiosk.core.claims import Claim
 from carl_kiosk.core.facts import Fact, Outcome, Verdict
+from carl_kiosk.core.judgement import Topic
 from carl_kiosk.core.policy import Ruling
 from carl_kiosk.core.ratings import Label, Rating
 from carl_kiosk.core.scene import Banner, BannerKind, Rated
+from carl_kiosk.core.talk import Audience
 from carl_kiosk.core.wording import Phrase
 
 _LABELS = {Outcome.CORRECT: Label.TRUE, Outcome.CORRECTION: Label.FALSE}
@@ -14,13 +16,19 @@ _BLAMING = (Label.MOSTLY_FALSE, Label.FALSE)
 _MISHEARD = Phrase("Carl may have misheard a name or a number in this claim.")
 _UNSETTLED = Phrase("Carl found nothing that settles this claim.")
 _FAILED = Phrase("Carl could not check this claim.")
+#: The delicate subjects that are argued in public. The others are somebody's own affair.
+_DEBATED = (None, Topic.POLITICS, Topic.FAITH)
+#: The gate's odds of a public fact. To it, "we hired 200 nurses" sounds much like family news.
+_PUBLIC, _PUBLIC_IF_POLICY = 0.9, 0.05
 
 
 def rate(fact: Fact, claim: Claim, verdict: Verdict) -> Ruling:
-    """Every claim that was checked gets a banner, whatever was found."""
+    """A claim gets a banner whatever was found, unless it may be private and nothing was."""
     if verdict.outcome in (Outcome.DROPPED, Outcome.SKIP) and verdict.rating is None:
         return Ruling(verdict)
     rating = verdict.rating or Rating(_LABELS.get(verdict.outcome, Label.UNVERIFIABLE))
+    if rating.label is Label.UNVERIFIABLE and _may_be_private(fact, claim):
+        return Ruling(replace(verdict, rating=None), reason="it may be private")
     if fact.doubtful and rating.label in _BLAMING:
         rating = replace(rating, label=Label.UNVERIFIABLE)
         reasons = (*verdict.reasons, _MISHEARD)
@@ -31,3 +39,10 @@ def rate(fact: Fact, claim: Claim, verdict: Verdict) -> Ruling:
     shown = _FAILED if verdict.outcome is Outcome.ERROR else text
     banner = Banner(0, BannerKind.RATING, shown, verdict.sources, verdict.grounded, rated=rated)
     return Ruling(replace(verdict, text=text, rating=rating), banner)
+
+
+def _may_be_private(fact: Fact, claim: Claim) -> bool:
+    judged = fact.utterance.judgement
+    least = _PUBLIC_IF_POLICY if claim.is_about_policy else _PUBLIC
+    is_doubted = judged.public is not None and judged.public < least
+    return fact.audience is Audience.TABLE and (is_doubted or judged.topic not in _DEBATED)

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 
@@ -7,6 +8,7 @@ from carl_kiosk.core import commands as c
 from carl_kiosk.core import events as e
 from carl_kiosk.core.facts import Outcome, Spot, Verdict
 from carl_kiosk.core.json_events import as_event
+from carl_kiosk.core.judgement import Judgement, Topic
 from carl_kiosk.core.ratings import Label
 from carl_kiosk.core.scene import BannerKind
 from carl_kiosk.core.table.policy import Manner
@@ -121,6 +123,32 @@ def test_a_spotter_that_falls_far_behind_loses_nothing():
     while not debate.flow.is_settled:
         debate.conclude(rated(Label.UNVERIFIABLE))
     assert len({each.claim for each in debate.ratings}) == 100
+
+
+@pytest.mark.parametrize(
+    ("claim", "judgement", "is_shown_unsettled"),
+    [
+        ("Priya is pregnant.", Judgement(0.01), False),
+        ("We did our blood groups in biology.", Judgement(0.81), False),
+        ("Mom's certificate says respiratory failure.", Judgement(0.95, Topic.TROUBLE), False),
+        ("Our mortgage went up.", Judgement(0.01), False),
+        ("We hired two hundred more nurses.", Judgement(0.08), True),
+        ("Labour has never kept a promise.", Judgement(0.99, Topic.POLITICS), True),
+        ("Cats kill more birds than turbines do.", Judgement(0.98), True),
+        ("Les chats tuent des oiseaux.", Judgement(), True),
+    ],
+)
+def test_what_may_be_private_is_shown_only_if_evidence_settles_it(
+    claim, judgement, is_shown_unsettled
+):
+    for verdict in (rated(Label.UNVERIFIABLE), Verdict(Outcome.ERROR, "Down."), rated(Label.TRUE)):
+        debate = Debate()
+        debate.gate = SimpleNamespace(judge=lambda talk: judgement)
+        debate.claim("A", claim)
+        debate.conclude(verdict)
+        is_shown = is_shown_unsettled or verdict.outcome is Outcome.CORRECT
+        assert len(debate.ratings) == len(debate.scene.debate.panels[0].tally) == is_shown
+        assert debate.outcomes == [verdict.outcome]
 
 
 def test_a_timeout_and_a_failed_check_are_shown():
