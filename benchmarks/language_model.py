@@ -1,6 +1,6 @@
 """How a real language model does with Carl's prompts in each mode, beside the local engines.
 
-python -m benchmarks.language_model URL [--model NAME] [--every N] [--replies FILE] [--show]
+python -m benchmarks.language_model URL [--model NAME] [--sample N] [--replies FILE] [--show]
 
 It plays the overheard exchanges of the dev half. In a debate only a claim wants a banner, which is
 right if its rating is on the right side; Unverifiable is no rating. In assist mode, the knowledge
@@ -11,6 +11,7 @@ import argparse
 import ipaddress
 import json
 import os
+import random
 import re
 import tempfile
 from collections import Counter
@@ -48,7 +49,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("url", type=_loopback, help="of a server with OpenAI's chat protocol")
     parser.add_argument("--model", default="default", help="its name on the server")
-    parser.add_argument("--every", type=int, default=1, help="take every Nth exchange")
+    parser.add_argument("--sample", type=int, help="how many to take, if not all")
+    parser.add_argument("--seed", type=int, default=20, help="of the order that they are taken in")
     parser.add_argument("--modes", nargs="+", choices=_MODES, default=_MODES)
     parser.add_argument("--engines", nargs="+", choices=_ENGINES, default=list(_ENGINES))
     parser.add_argument("--replies", type=Path, help="keep the replies here, and use them again")
@@ -61,7 +63,8 @@ def main() -> None:
         for mode in args.modes:
             for engine in (each for each in args.engines if (mode, each) != ("assist", "mixed")):
                 cases = [case for case in cases_of("dev") if case.tags[0] != "request"]
-                figures = _play(cases[:: args.every], mode, engine, recorder, show=args.show)
+                random.Random(args.seed).shuffle(cases)
+                figures = _play(cases[: args.sample], mode, engine, recorder, show=args.show)
                 print(json.dumps({"mode": mode, "engine": engine} | figures), flush=True)
 
 
@@ -99,14 +102,14 @@ def _play(
 
 
 def _events(cases: list[Case], mode: str, recorder: Recorder) -> list[Event]:
-    """A slow server misses a rating's deadline, so a debate is played until no reply is new."""
+    """A slow server misses deadlines, so the talk is played until no reply is new."""
     while True:
         kept = recorder.settled_count()
         recorder.asked.clear()
         events = carl(
             "check", "-", "--mode", mode, "--offline", stdin=transcript(cases), may_err=True
         )
-        if recorder.settled_count() == kept or mode != "debate":
+        if recorder.settled_count() == kept:
             return events
 
 

@@ -2,7 +2,9 @@
 
 import json
 import re
+import select
 import threading
+from collections.abc import Callable
 from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
@@ -37,32 +39,46 @@ class Recorder(HTTPServer):
         requests.get(self.url, timeout=None)
         return len(self._kept)
 
-    def reply_to(self, body: dict[str, Any]) -> tuple[int, str]:
+    def serve(self, body: dict[str, Any], send: Callable[[int, bytes], bool]) -> None:
+        """`send` passes on part of the reply, and says whether Carl is still reading."""
         self.asked.append(body)
-        if not (kept := self._kept.get(_key(body))):
-            try:
-                reply = requests.post(self._endpoint, json=body, timeout=_PATIENCE_SECONDS)
-            except requests.RequestException:
-                return 502, ""
-            kept = {"request": body, "status": reply.status_code, "reply": reply.content.decode()}
-            if reply.ok:
-                self._kept[_key(body)] = kept
-                with self._file.open("a", encoding="utf-8") as file:
-                    print(json.dumps(kept), file=file)
-        return kept["status"], kept["reply"]
+        if kept := self._kept.get(_key(body)):
+            send(kept["status"], kept["reply"].encode())
+            return
+        written, was_read = b"", False
+        with requests.post(self._endpoint, json=body, timeout=_PATIENCE_SECONDS, stream=True) as r:
+            for chunk in r.iter_content(None):
+                written += chunk
+                is_read = send(r.status_code, chunk)
+                # Carl has had enough. If it gave up before the first word, the next run reads it.
+                if was_read and not is_read:
+                    break
+                was_read = is_read
+        if r.ok:
+            kept = {"request": body, "status": r.status_code, "reply": written.decode()}
+            self._kept[_key(body)] = kept
+            with self._file.open("a", encoding="utf-8") as file:
+                print(json.dumps(kept), file=file)
 
 
 class _Handler(BaseHTTPRequestHandler):
     server: Recorder
+    _has_begun = False
 
     def do_POST(self) -> None:
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        status, reply = self.server.reply_to(body)
+        with suppress(requests.RequestException):
+            self.server.serve(body, self._send)
+
+    def _send(self, status: int, chunk: bytes) -> bool:
+        has_hung_up, _, _ = select.select([self.connection], [], [], 0)
         with suppress(ConnectionError):
-            self.send_response(status)
-            self.send_header("Content-Type", "text/event-stream" if status == 200 else "text/plain")
-            self.end_headers()
-            self.wfile.write(reply.encode())
+            if not self._has_begun:
+                self._has_begun = True
+                self.send_response(status)
+                self.end_headers()
+            self.wfile.write(chunk)
+        return not has_hung_up
 
     def log_message(self, *args: object) -> None:
         """Only the figures are printed."""

@@ -1,6 +1,6 @@
 """The seam between the stages and any language model."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from threading import Event
@@ -63,6 +63,8 @@ class Prompt:
     calling: Calling = Calling.MAY
     #: The calls that the model has made since the text, with their results.
     rounds: tuple[Round, ...] = ()
+    #: A JSON schema for the reply. A service may ignore it, so the text must ask for the same.
+    schema: Mapping[str, object] | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,3 +99,19 @@ class LanguageModel(Protocol):
         Raises Outage if the service is not working, and Fault if this one reply was blocked or cut
         short. It makes one attempt: trying again is for the caller. Any thread may call this.
         """
+
+
+def whole(pieces: Iterable[Piece], most_chars: int) -> tuple[str, Calls | None]:
+    """A reply's words and calls. One that runs on is hung up on, and loses its last line."""
+    text, calls = "", None
+    for piece in pieces:
+        match piece:
+            case Words():
+                text += piece.text
+            case ToolUse():
+                text = ""
+            case Calls():
+                calls = piece
+        if len(text) > most_chars:
+            return text[:most_chars].rpartition("\n")[0], None
+    return text, calls

@@ -74,6 +74,9 @@ class EngineBuilder:
     def provider(self, stage: str) -> Provider:
         return provider_for(self.settings, stage)
 
+    def is_small(self, stage: str) -> bool:
+        return self.provider(stage).is_small(self.settings)
+
     def hearer(self) -> Hearer:
         """For any number of channels: they share the local model, and have a connection each."""
         if self.provider("hear").is_on_device:
@@ -103,7 +106,8 @@ class EngineBuilder:
     ) -> Spotter:
         if self.provider("spot").is_on_device:
             return local()
-        return FailoverSpotter(self.failover("spot", service(), local), limit)
+        failover = self.failover("spot", service(), local)
+        return FailoverSpotter(failover, limit, is_small=self.is_small("spot"))
 
     def checker(
         self, local: Callable[[], Checker], service: Callable[[], Checker], limit: TimeLimit
@@ -146,7 +150,7 @@ class EngineBuilder:
         provider, model = self.provider("spot"), self._language_model("spot")
         pace = provider.spots_per_minute(self.settings) if paced else None
         return ModelSpotter(
-            model, self.prompts, pace, debate=debate, may_be_small=provider.may_be_small
+            model, self.prompts, pace, debate=debate, is_small=self.is_small("spot")
         )
 
     def service_checker(self) -> Checker:
@@ -162,7 +166,9 @@ class EngineBuilder:
 
         model, local = self.checking_model, self.local
         research = Research(local.retriever(), local.exact_steps())
-        return ModelChecker(model, self.prompts, provider.name, research)
+        return ModelChecker(
+            model, self.prompts, provider.name, research, is_small=self.is_small("check")
+        )
 
     @cached_property
     def checking_model(self) -> LanguageModel:

@@ -91,8 +91,8 @@ class Provider:
     language_model: Callable[[Resources, str], LanguageModel] | None = None
     #: One that searches the web itself, and so needs none of Carl's evidence.
     searching_model: Callable[[Resources], LanguageModel] | None = None
-    #: Whether its model may be a small one, whose words must be held to what it was given.
-    may_be_small: bool = False
+    #: Whether its model is a small one, which is asked less and held to what it was given.
+    is_small: Callable[[Settings], bool] = lambda settings: False
     spots_per_minute: Callable[[Settings], float | None] = lambda settings: None
     #: It is given a function to call when the daily cap stops it.
     embedder: Callable[[Resources, Callable[[Outage], None]], Embedder] | None = None

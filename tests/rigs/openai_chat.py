@@ -24,6 +24,7 @@ _FIELDS = {
     "max_completion_tokens": int,
     "temperature": int | float,
     "reasoning_effort": str,
+    "response_format": dict,
     "tools": list,
     "tool_choice": str,
 }

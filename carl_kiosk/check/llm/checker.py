@@ -34,6 +34,8 @@ class ModelChecker:
         prompts: Prompts,
         engine: str,
         research: "Research | None" = None,
+        *,
+        is_small: bool = False,
     ) -> None:
         """Raises Mistake if one of the owner's prompts cannot be read."""
         self._model = model
@@ -41,7 +43,7 @@ class ModelChecker:
         self._engine = engine
         self._research = research
         names = ("check", "evidence") if research else ("check",)
-        self._instructions = "\n\n".join(map(prompts.text, names))
+        self._instructions = "\n\n".join(prompts.text(name, is_small=is_small) for name in names)
         self._verify, self._find = prompts.text("verify"), prompts.text("find")
 
     def check(self, fact: Fact, progress: Progress) -> Verdict:

@@ -26,7 +26,7 @@ from carl_kiosk.spot import Spotter
 log = logging.getLogger(__name__)
 
 _NOTICE_SECONDS = 60.0
-#: A language model can pass over a passage that does not fit, so it is shown doubtful ones too.
+#: A large model can pass over a passage that does not fit, so it is shown doubtful ones too.
 _MODEL_LEEWAY = 6.0
 
 
@@ -53,14 +53,16 @@ def checker(builder: EngineBuilder, *, live: bool) -> Checker:
     def service() -> Checker:
         from carl_kiosk.modes.assist.llm_prompter import ModelPrompter
 
-        persona, search = partial(_persona_prompt, settings), _dispensable(documents)
+        is_small = builder.is_small("check")
+        persona = partial(_persona_prompt, settings)
+        search = _dispensable(documents, 0 if is_small else _MODEL_LEEWAY)
         return ModelPrompter(
             builder.checking_model,
             builder.prompts,
             provider.name,
             persona,
             search,
-            may_be_small=provider.may_be_small,
+            is_small=is_small,
         )
 
     if provider.is_on_device and (lack := _lack_of_documents(settings)):
@@ -85,14 +87,14 @@ def _lack_of_documents(settings: Settings) -> Faulted | None:
     return Faulted("documents", text, Impact.WORKED_AROUND, _NOTICE_SECONDS)
 
 
-def _dispensable(build: Callable[[], Finder]) -> Search:
+def _dispensable(build: Callable[[], Finder], leeway: float) -> Search:
     """The search for a language model, which starts even if the search cannot."""
     standby = Standby(build)
     try:
-        return partial(build().find, leeway=_MODEL_LEEWAY)
+        return partial(build().find, leeway=leeway)
     except (Fault, Mistake) as failure:
         log.warning("The documents cannot be searched yet: %s", failure)
-        return lambda text: standby().find(text, _MODEL_LEEWAY)
+        return lambda text: standby().find(text, leeway)
 
 
 def _persona_prompt(settings: Settings) -> str:

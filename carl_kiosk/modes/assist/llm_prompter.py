@@ -15,9 +15,9 @@ from carl_kiosk.english.quoting import quoted
 from carl_kiosk.english.support import added_figures
 from carl_kiosk.knowledge.passage import Passage
 from carl_kiosk.modes.assist import reply
-from carl_kiosk.modes.assist.cards import Search
+from carl_kiosk.modes.assist.cards import CARD_CHARS, Search
 from carl_kiosk.modes.assist.vetting import flaw
-from carl_kiosk.net.language_model import LanguageModel, Prompt, Words
+from carl_kiosk.net.language_model import LanguageModel, Prompt, Words, whole
 
 log = logging.getLogger(__name__)
 
@@ -41,10 +41,10 @@ class ModelPrompter:
         persona: Callable[[], str],
         search: Search,
         *,
-        may_be_small: bool = False,
+        is_small: bool = False,
     ) -> None:
         """`persona` gives its prompt, which the owner may change at any time."""
-        self._may_be_small = may_be_small
+        self._is_small = is_small
         self._model = model
         self._prompts = prompts
         self._engine = engine
@@ -54,15 +54,16 @@ class ModelPrompter:
 
     def check(self, fact: Fact, progress: Progress) -> Verdict:
         passages = self._passages(fact)
-        # Only a whole card can be vetted, so a small model's has no drafts.
-        watched = Progress(cancelled=progress.cancelled) if self._may_be_small else progress
-        card = self._ask(self._prompt(fact, passages), watched)
+        if self._is_small and not _calls_for_card(fact, passages):
+            return Verdict(Outcome.SKIP, reasons=("It is not a matter for the documents.",))
+        ask = self._ask_whole if self._is_small else self._ask
+        card = ask(self._prompt(fact, passages), progress)
         if progress.cancelled.is_set():
             return Verdict(Outcome.DROPPED, engine=self._engine)
         used = _used(card, passages, fact)
         kind = card.type or _likely_type(card.text, fact)
         reason = None if card.text else "The model stayed silent."
-        if card.text and self._may_be_small:
+        if card.text and self._is_small:
             brief = self._prompts.with_context(self._persona())
             is_answer = kind is SuggestionType.ANSWER
             reason = flaw(card, fact, passages, brief, is_sourced=bool(used), is_answer=is_answer)
@@ -90,6 +91,12 @@ class ModelPrompter:
             return []
         return [each.passage for each in found]
 
+    def _ask_whole(self, prompt: Prompt, progress: Progress) -> reply.Reply:
+        """Only a whole card can be vetted, so there are no drafts."""
+        written, _ = whole(self._model.stream(prompt, progress.cancelled), 2 * CARD_CHARS)
+        log.debug("The prompter wrote %r", written)
+        return reply.read(written)
+
     def _ask(self, prompt: Prompt, progress: Progress) -> reply.Reply:
         written, shown, card = "", "", reply.Reply()
         try:
@@ -109,15 +116,24 @@ class ModelPrompter:
     def _prompt(self, fact: Fact, passages: Sequence[Passage]) -> Prompt:
         *earlier, newest = fact.context or (Turn(fact.question),)
         data = {
+            # It only grows, so a server need not read it again.
+            "earlier": [_as_data(turn, turn.text) for turn in earlier],
             "passages": [
                 {"number": number, "document": passage.source.name, "text": passage.headed}
                 for number, passage in enumerate(passages, 1)
             ],
-            "earlier": [_as_data(turn, turn.text) for turn in earlier],
             "newest": _as_data(newest, fact.question),
         }
         instructions = self._prompts.with_context(f"{self._persona()}\n\n{self._frame}")
         return Prompt(instructions, quoted(data))
+
+
+def _calls_for_card(fact: Fact, passages: Sequence[Passage]) -> bool:
+    """A small model writes a card for anything or for nothing, so the choice is made for it."""
+    if fact.audience is not Audience.TABLE or _OBJECTION.search(fact.question):
+        return True
+    judged = fact.utterance.judgement
+    return bool(passages) and (judged.is_inquiry or judged.public is None)
 
 
 def _as_data(turn: Turn, text: str) -> dict[str, object]:

@@ -70,7 +70,7 @@ def checker(builder: EngineBuilder, *, live: bool) -> Checker:
             builder.prompts,
             provider.name,
             agents,
-            may_be_small=provider.may_be_small,
+            is_small=builder.is_small("check"),
         )
         failover = builder.failover("check", service, lambda: local)
         judge = FailoverJudge(failover, has_stand_in=settings.is_auto("check"))

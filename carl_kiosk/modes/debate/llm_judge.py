@@ -15,7 +15,7 @@ from carl_kiosk.modes.debate.agent_pool import AgentPool, Report
 from carl_kiosk.modes.debate.agents import Order, Tool
 from carl_kiosk.modes.debate.check_state import CheckState
 from carl_kiosk.modes.debate.contract import read_order, write_report
-from carl_kiosk.modes.debate.reply import LONGEST_REPLY, SIDES, Reply, item_id, read_reply
+from carl_kiosk.modes.debate.reply import LONGEST_REPLY, SIDES, Reply, item_id, read_reply, schema
 from carl_kiosk.modes.debate.vetting import is_sound
 from carl_kiosk.net.language_model import (
     Calling,
@@ -25,8 +25,7 @@ from carl_kiosk.net.language_model import (
     NoFunctions,
     Prompt,
     Round,
-    ToolUse,
-    Words,
+    whole,
 )
 from carl_kiosk.net.sse import Json
 
@@ -35,13 +34,21 @@ log = logging.getLogger(__name__)
 _MOST_CALLS = 6
 #: For each call. Three such results fit the 4,096 tokens that a home server allows by default.
 _MOST_ITEMS = 5
+_MOST_ITEMS_IF_SMALL = 3
+_LONGEST_SMALL_REPLY = 800
 _DESCRIPTIONS = {
     Tool.CORPUS: "Search the trusted corpus: reference works, tables and a calculator.",
     Tool.WEB: "Search official and reputable sites on the web.",
     Tool.CONTEXT: "Check a claim for time frames and measures that do not match the evidence.",
 }
-#: A small model heeds the end of a prompt, and without this leaves out the JSON's braces.
-_REQUEST = 'Rate the claim by these results. Reply with the JSON object, beginning {"label":'
+_REQUEST = "Rate the claim by these results. Reply with the JSON object."
+#: A small model heeds the end of a prompt, and little else.
+_SMALL_REQUEST = (
+    "Copy the sentence of the results that settles the claim as the rationale. Then give the "
+    "label: True if it agrees with the claim, False if it does not. Reply with a JSON object of "
+    "rationale, label and sources, which lists the id of that result."
+)
+_UNREADABLE = Phrase("The language model gave no verdict that Carl could read.")
 _SOFTER = {Label.TRUE: Label.MOSTLY_TRUE, Label.FALSE: Label.MOSTLY_FALSE}
 
 _Result = dict[str, object]
@@ -55,13 +62,13 @@ class ModelJudge:
         engine: str,
         agent_pool: AgentPool,
         *,
-        may_be_small: bool = False,
+        is_small: bool = False,
     ) -> None:
         """Raises Mistake if the owner's prompt cannot be read."""
-        self._may_be_small = may_be_small
+        self._is_small = is_small
         self._model = model
         self._prompts = prompts
-        self._instructions = prompts.text("rate")
+        self._instructions = prompts.text("rate", is_small=is_small)
         self._engine = engine
         self._agent_pool = agent_pool
         self._functions = tuple(map(_function, agent_pool.tools))
@@ -84,6 +91,9 @@ class ModelJudge:
             log.warning("The model takes no function calls, so Carl asks the agents for it")
             self._functions = ()
             return None
+        if self._is_small and not calls:
+            # It would waste half of each later claim's time in the same way.
+            self._functions = ()
         while calls and prompt.calling is not Calling.MAY_NOT:
             rounds = (*prompt.rounds, Round(calls, self._answer(calls, check_state)))
             may_ask_again = (
@@ -94,25 +104,32 @@ class ModelJudge:
             text, calls = self._turn(prompt, check_state)
         return text if prompt.rounds else None
 
-    def _without_functions(self, prompt: Prompt, check_state: CheckState) -> str:
+    def _without_functions(self, prompt: Prompt, check_state: CheckState) -> str | None:
+        """None if there is nothing for a small model to rate it by."""
         if check_state.closed.is_set():
-            return ""
+            return None
         orders = [Order(tool, check_state.claim) for tool in self._agent_pool.tools]
         results = dict(zip(self._agent_pool.tools, self._results(orders, check_state), strict=True))
-        text = f"{prompt.text}\n\nResults: {quoted(results)}\n\n{_REQUEST}"
-        return self._turn(replace(prompt, text=text), check_state)[0]
+        if not self._is_small:
+            text = f"{prompt.text}\n\nResults: {quoted(results)}\n\n{_REQUEST}"
+            return self._turn(replace(prompt, text=text), check_state)[0]
+        best = verdicts.closest(check_state.items)[:_MOST_ITEMS_IF_SMALL]
+        if not (snippets := {item_id(i, check_state.items): i.exhibit.snippet for i in best}):
+            return None
+        evidence = "\n".join(f"{name}: {quoted(snippet)}" for name, snippet in snippets.items())
+        text = f"{evidence}\n\n{prompt.text}\n\n{_SMALL_REQUEST}"
+        return self._turn(replace(prompt, text=text, schema=schema(snippets)), check_state)[0]
 
     def _turn(self, prompt: Prompt, check_state: CheckState) -> tuple[str, Calls | None]:
-        text, calls = "", None
-        for piece in self._model.stream(prompt, check_state.closed):
-            match piece:
-                case Words():
-                    text = (text + piece.text)[-LONGEST_REPLY:]
-                case ToolUse():
-                    text = ""
-                case Calls():
-                    calls = piece
-        return text, calls
+        pieces = self._model.stream(prompt, check_state.closed)
+        if not self._is_small:
+            return whole(pieces, LONGEST_REPLY)
+        # It may share this processor, and so is waited for as the agents on the device are.
+        check_state.stop_clock()
+        try:
+            return whole(pieces, _LONGEST_SMALL_REPLY)
+        finally:
+            check_state.restart_clock()
 
     def _answer(self, calls: Calls, check_state: CheckState) -> tuple[_Result, ...]:
         """Every call must have its result, in order, even one that makes no sense."""
@@ -132,16 +149,16 @@ class ModelJudge:
         reports = self._agent_pool.ask(orders, check_state, weighs=False)
         return [_result(o.tool, r, check_state) for o, r in zip(orders, reports, strict=True)]
 
-    def _verdict(self, text: str, check_state: CheckState) -> Verdict:
-        reply = read_reply(text, check_state.items)
+    def _verdict(self, text: str | None, check_state: CheckState) -> Verdict:
+        reply = read_reply(text or "", check_state.items)
         if reply and reply.label is None:
             return Verdict(Outcome.SKIP)
-        is_unsound = reply and self._may_be_small and not is_sound(reply, check_state.fact)
+        is_unsound = reply and self._is_small and not is_sound(reply, check_state.fact)
         if reply and reply.label and _is_borne_out(reply) and not is_unsound:
             return self._rated(reply.label, reply, check_state)
         if check_state.is_incomplete:
             return verdicts.timed_out(check_state)
-        why = "" if reply else Phrase("The language model gave no verdict that Carl could read.")
+        why = "" if reply or text is None else _UNREADABLE
         return verdicts.unsettled(check_state, check_state.warnings, why)
 
     def _rated(self, label: Label, reply: Reply, check_state: CheckState) -> Verdict:

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -38,6 +38,21 @@ class Reply:
 
 def item_id(item: Item, items: Sequence[Item]) -> str:
     return f"E{[each.key for each in items].index(item.key) + 1}"
+
+
+def schema(ids: Iterable[str]) -> dict[str, object]:
+    """The sentence comes first, so that the label is chosen with it in view."""
+    fields = {
+        "rationale": {"type": "string"},
+        "label": {"enum": [*Label, "Skip"]},
+        "sources": {"type": "array", "items": {"enum": [*ids]}, "minItems": 1, "maxItems": 2},
+    }
+    return {
+        "type": "object",
+        "properties": fields,
+        "required": [*fields],
+        "additionalProperties": False,
+    }
 
 
 def read_reply(text: str, items: Sequence[Item]) -> Reply | None:

@@ -34,7 +34,7 @@ def rated(
 ) -> Verdict:
     """Its sources are those of the `cited` items. Its exhibits are those, and then the others."""
     keys = {item.key for item in cited}
-    others = _closest([item for item in check_state.items if item.key not in keys])
+    others = closest([item for item in check_state.items if item.key not in keys])
     exhibits = tuple(item.exhibit for item in (*cited, *others))[:_MOST_EXHIBITS]
     return Verdict(
         _OUTCOMES.get(label, Outcome.UNVERIFIABLE),
@@ -52,7 +52,7 @@ def unsettled(check_state: CheckState, warnings: Sequence[str] = (), why: str = 
 
 
 def timed_out(check_state: CheckState) -> Verdict:
-    found = _closest(check_state.items)
+    found = closest(check_state.items)
     why = _UNWEIGHED if found else _NOT_IN
     return rated(
         Label.UNVERIFIABLE,
@@ -65,5 +65,5 @@ def timed_out(check_state: CheckState) -> Verdict:
     )
 
 
-def _closest(items: Sequence[Item]) -> list[Item]:
+def closest(items: Sequence[Item]) -> list[Item]:
     return sorted(items, key=lambda item: (not item.takes_a_side, -item.exhibit.score))

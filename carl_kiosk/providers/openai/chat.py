@@ -64,6 +64,7 @@ class OpenAIModel:
         self._client = Client(SERVICE, {"Authorization": f"Bearer {key}"} if key else {}, _LIMITS)
         #: The first of the options that the server has been seen to accept.
         self._accepted = 0
+        self._takes_schemas = True
 
     def stream(self, prompt: Prompt, cancelled: Event) -> Iterator[Piece]:
         if self._tariff:
@@ -81,18 +82,16 @@ class OpenAIModel:
                         ) from None
                     if refusal.status not in (400, 422) or _TOO_LONG.search(refusal.message):
                         raise _classify(refusal) from None
+                    if prompt.schema and self._takes_schemas:
+                        self._takes_schemas = False
+                        yield from self.stream(prompt, cancelled)
+                        return
             raise Outage(SERVICE, Cause.REFUSED)
 
     def _request(self, choice: int, prompt: Prompt, cancelled: Event) -> Iterator[Piece]:
         if cancelled.is_set():
             raise Cancelled
-        messages = [
-            {"role": "system", "content": prompt.instructions},
-            {"role": "user", "content": prompt.text},
-            *openai_calls.history(prompt),
-        ]
-        body = {"model": self._model, "messages": messages, "stream": True, **_OPTIONS[choice]}
-        body |= openai_calls.offer(prompt)
+        body = self._body(choice, prompt)
         characters = len(json.dumps(body, ensure_ascii=False))
         thoughts, asked, is_whole = _Thoughts(), openai_calls.CallReader(prompt), False
         with self._client.post(self._url, body, cancelled) as reply, ExitStack() as after:
@@ -125,6 +124,19 @@ class OpenAIModel:
             yield calls
         elif thoughts.were_all:
             raise Outage(SERVICE, Cause.NO_WORDS)
+
+    def _body(self, choice: int, prompt: Prompt) -> dict[str, object]:
+        messages = [
+            {"role": "system", "content": prompt.instructions},
+            {"role": "user", "content": prompt.text},
+            *openai_calls.history(prompt),
+        ]
+        body = {"model": self._model, "messages": messages, "stream": True, **_OPTIONS[choice]}
+        body |= openai_calls.offer(prompt)
+        if prompt.schema and self._takes_schemas:
+            schema = {"name": "reply", "schema": prompt.schema}
+            body["response_format"] = {"type": "json_schema", "json_schema": schema}
+        return body
 
     def _charge(self, characters: int) -> None:
         if tariff := self._tariff:

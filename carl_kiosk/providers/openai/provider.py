@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from threading import Event
 from typing import TYPE_CHECKING, Annotated
 
-from carl_kiosk.config.kinds import ADDRESS, TEXT, number, optional
+from carl_kiosk.config.kinds import ADDRESS, SWITCH, TEXT, number, optional
 from carl_kiosk.config.settings import Settings
 from carl_kiosk.core.errors import Fault
 from carl_kiosk.core.wording import Phrase
@@ -26,6 +26,7 @@ _USUAL_TOKENS = 1500
 class OpenAI:
     base_url: Annotated[str, ADDRESS] = "http://localhost:11434"
     model: Annotated[str | None, optional(TEXT)] = None
+    small: Annotated[bool, SWITCH] = True
     dollars_per_million_tokens: Annotated[float | None, optional(number(0, 1000))] = None
 
 
@@ -87,5 +88,5 @@ OPENAI = Provider(
     models=lambda settings, stage: [settings.of(OpenAI).model or ""],
     request_dollars=_request_dollars,
     language_model=_language_model,
-    may_be_small=True,
+    is_small=lambda settings: settings.of(OpenAI).small,
 )

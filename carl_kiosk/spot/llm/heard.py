@@ -1,11 +1,14 @@
-"""Holding a model's notes to the talk. A small one copies its examples, and answers for itself."""
+"""Holding a model's notes to the talk. A small one answers and corrects for itself."""
 
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from carl_kiosk.core.facts import Spot, Talk
-from carl_kiosk.english.keywords import stems
+from carl_kiosk.core.judgement import LIKELY
+from carl_kiosk.core.talk import Utterance
+from carl_kiosk.english.faithful import DENIAL
+from carl_kiosk.english.keywords import names_and_figures, stems
 from carl_kiosk.english.support import added_figures, added_names, is_mostly_english
 from carl_kiosk.spot.llm.notes import Note
 from carl_kiosk.spot.llm.spots import words_of
@@ -15,7 +18,10 @@ _LAYOUT = re.compile(r"\b(?:NEW TALK|EARLIER TALK|NOTED SO FAR|NONE)\b|(?i:next 
 _SPEAKER_SAYS = re.compile(r'(?:"[^"]*"|\w+) says "(.*)"')
 #: The gate's odds of a public fact. Below this are most private remarks, and hardly any facts.
 _SURELY_PRIVATE = 0.05
-_WHOLE_WORDS = 45
+#: Fewer words are a reply or a fragment. A longer turn may hold a fact among much else.
+_FEWEST_WORDS, _WHOLE_WORDS = 4, 45
+#: In utterances.
+_REPLY_WITHIN = 2
 
 
 def as_heard(notes: Iterable[Note], talk: Talk) -> Iterator[Note]:
@@ -24,11 +30,12 @@ def as_heard(notes: Iterable[Note], talk: Talk) -> Iterator[Note]:
     said = " ".join([*spoken, *(fact.wording for fact in talk.facts)])
     for note in notes:
         question, answer = (_said(text, said) for text in (note.question, note.answer))
+        answer = answer if answer and _adds_nothing(answer, said) else None
         if note.question is not None:
             is_heard = question is not None and _is_about(question, said)
         else:
             is_reply = 0 < note.number <= len(talk.facts)
-            is_heard = answer is not None and (is_reply or _is_about(answer, said))
+            is_heard = answer is not None and (is_reply or _is_claim(answer, said))
         if is_heard:
             yield replace(note, question=question, answer=answer)
 
@@ -48,9 +55,46 @@ def _is_about(text: str, said: str) -> bool:
     return not ours.isdisjoint(theirs)
 
 
-def is_private(spot: Spot) -> bool:
-    """By the gate. A bare reply says little of itself, and a long turn may still hold a fact."""
+def _is_claim(text: str, said: str) -> bool:
+    return len(stems(text)) > 1 and _is_about(text, said)
+
+
+def _adds_nothing(answer: str, said: str) -> bool:
+    """A model that knows better puts the speaker right, who would then be misquoted."""
+    added = stems(answer) - names_and_figures(answer) - stems(said)
+    is_denied = DENIAL.search(answer) and not DENIAL.search(said)
+    return not (is_mostly_english(answer) and (added or is_denied))
+
+
+def was_raised(spot: Spot, talk: Talk) -> bool:
+    """By the gate: not if the remark was private, nor a question made out of a statement."""
+    if spot.amends is not None:
+        return True
     said = spot.utterance
-    is_telling = spot.amends is None and len(said.text.split()) <= _WHOLE_WORDS
-    public = said.judgement.public
-    return is_telling and public is not None and public < _SURELY_PRIVATE
+    return not _is_private(said) and (spot.answer is not None or any(map(_may_ask, talk.new)))
+
+
+def in_own_words(talk: Talk) -> list[Spot]:
+    """For when nothing is left of the notes: what the gate takes for a fact, as it was said."""
+    return [
+        Spot(said.text, None, said) if _may_ask(said) else Spot.claim(said.text, said)
+        for said in talk.new
+        if (said.judgement.public or 0) >= LIKELY
+        and _FEWEST_WORDS <= len(said.text.split()) <= _WHOLE_WORDS
+    ]
+
+
+def is_all_private(talk: Talk) -> bool:
+    """Whether it would raise nothing. A bare reply to a recent fact says little of itself."""
+    first = talk.new[0].number
+    may_reply = any(first - fact.utterance.number <= _REPLY_WITHIN for fact in talk.facts)
+    return not may_reply and all(map(_is_private, talk.new))
+
+
+def _is_private(said: Utterance) -> bool:
+    public, is_short = said.judgement.public, len(said.text.split()) <= _WHOLE_WORDS
+    return is_short and public is not None and public < _SURELY_PRIVATE
+
+
+def _may_ask(said: Utterance) -> bool:
+    return said.judgement.public is None or said.judgement.is_inquiry or "?" in said.text

@@ -5,14 +5,22 @@ from threading import Event
 
 from carl_kiosk.config.prompts import Prompts
 from carl_kiosk.core.facts import Spot, Talk
-from carl_kiosk.net.language_model import LanguageModel, Prompt, ToolUse, Words
-from carl_kiosk.spot.llm.heard import as_heard, is_private
-from carl_kiosk.spot.llm.notes import MAX_REPLY_CHARS, parse
+from carl_kiosk.net.language_model import LanguageModel, Prompt, whole
+from carl_kiosk.spot.llm.heard import as_heard, in_own_words, was_raised
+from carl_kiosk.spot.llm.notes import MAX_REPLY_CHARS, Note, parse
 from carl_kiosk.spot.llm.pace import Pace
 from carl_kiosk.spot.llm.script import script
 from carl_kiosk.spot.llm.spots import debaters_spots, spots
 
 log = logging.getLogger(__name__)
+
+#: A small model heeds the end of a prompt, and little else.
+_REQUEST = (
+    'Copy what NEW TALK asks after "Q{n}:", or what it claims after "A{n}:". '
+    "Do not answer or correct it."
+)
+#: What a small model may write for an utterance, beyond a question and an answer of its length.
+_SPARE_CHARS = 150
 
 
 class ModelSpotter:
@@ -23,35 +31,30 @@ class ModelSpotter:
         requests_per_minute: float | None = None,
         *,
         debate: bool = False,
-        may_be_small: bool = False,
+        is_small: bool = False,
     ) -> None:
         """Raises Mistake if the owner's prompt cannot be read."""
         self._model = model
         self._prompts = prompts
-        self._instructions = prompts.text("spot-debate" if debate else "spot")
+        self._instructions = prompts.text("spot-debate" if debate else "spot", is_small=is_small)
         self._spots = debaters_spots if debate else spots
-        self._may_be_small = may_be_small
+        self._is_small = is_small
         self._pace = Pace(requests_per_minute) if requests_per_minute else None
 
     def spot(self, talk: Talk, cancelled: Event) -> list[Spot]:
         if cancelled.wait(self._pace.turn() if self._pace else 0):
             return []
-        prompt = Prompt(self._prompts.with_context(self._instructions), script(talk))
-        reply = self._reply(prompt, cancelled)
-        log.debug("The spotter wrote %r", reply)
-        if not self._may_be_small:
-            return self._spots(parse(reply), talk)
-        found = self._spots(as_heard(parse(reply), talk), talk)
-        return [spot for spot in found if not is_private(spot)]
+        if not self._is_small:
+            return self._spots(self._notes(script(talk), MAX_REPLY_CHARS, cancelled), talk)
+        text = f"{script(talk)}\n\n{_REQUEST.format(n=len(talk.facts) + 1)}"
+        most_chars = sum(_SPARE_CHARS + 2 * len(each.text) for each in talk.new)
+        notes = self._notes(text, most_chars, cancelled)
+        heard = list(as_heard(notes, talk))
+        found = [spot for spot in self._spots(heard, talk) if was_raised(spot, talk)]
+        return found or (in_own_words(talk) if heard != notes else [])
 
-    def _reply(self, prompt: Prompt, cancelled: Event) -> str:
-        reply = ""
-        for piece in self._model.stream(prompt, cancelled):
-            match piece:
-                case Words(text):
-                    reply += text
-                case ToolUse():
-                    reply = ""
-            if len(reply) > MAX_REPLY_CHARS:
-                break
-        return reply
+    def _notes(self, text: str, most_chars: int, cancelled: Event) -> list[Note]:
+        prompt = Prompt(self._prompts.with_context(self._instructions), text)
+        reply, _ = whole(self._model.stream(prompt, cancelled), most_chars)
+        log.debug("The spotter wrote %r", reply)
+        return parse(reply)

@@ -1,5 +1,6 @@
 """What a small model writes. The real replies are SmolLM2-1.7B-Instruct's, some abridged."""
 
+import itertools
 import json
 from dataclasses import replace
 from threading import Event
@@ -19,10 +20,11 @@ from carl_kiosk.modes.assist.llm_prompter import ModelPrompter
 from carl_kiosk.modes.debate.check_state import Timing
 from carl_kiosk.modes.debate.llm_judge import ModelJudge
 from carl_kiosk.modes.debate.rater import Rater
-from carl_kiosk.net.language_model import Words
+from carl_kiosk.net.language_model import Prompt, Words
+from carl_kiosk.providers.openai.chat import OpenAIModel
 from carl_kiosk.spot.llm.spotter import ModelSpotter
 from tests.rigs.agents import Scripted, agent_pool, check, item
-from tests.rigs.carl import carl, only
+from tests.rigs.carl import carl
 from tests.rigs.openai_chat import MODEL, OpenAIChat
 
 CELLO = 'Q1: "How many strings does a cello have?"\n\nA1: A cello has six strings.'
@@ -35,9 +37,10 @@ DOMINICAN = "Trujillo was dictator of the Dominican Republic."
 
 class Model:
     def __init__(self, reply):
-        self.reply = reply
+        self.reply, self.prompts = reply, []
 
     def stream(self, prompt, cancelled):
+        self.prompts.append(prompt)
         return map(Words, self.reply)
 
 
@@ -70,20 +73,59 @@ def prompts(tmp_path):
         (VENEZUELA, "A1: Trujillo was dictator of Venezuela for 31 years.", []),
         (VENEZUELA, f'A1: A says "{VENEZUELA}"', [VENEZUELA]),
         (VENEZUELA, "A1: Trujillo was dictator. The next free number is one.", []),
+        (VENEZUELA, "A1: Trujillo was president of Venezuela.", []),
+        (VENEZUELA, "A1: Trujillo was not dictator of Venezuela.", []),
+        ("Bats are blind. I'm not kidding.", "1. A1: I'm not kidding.", []),
         ("rembrant had nine sons", "A1: Rembrandt had 9 sons.", ["Rembrandt had 9 sons."]),
         ("Marte tiene tres lunas", "A1: Marte tiene 3 lunas.", ["Marte tiene 3 lunas."]),
     ],
 )
 def test_a_note_holds_only_what_was_said(prompts, said, reply, expected):
-    spotter = ModelSpotter(Model(reply), prompts, may_be_small=True)
+    spotter = ModelSpotter(Model(reply), prompts, is_small=True)
     spots = spotter.spot(Talk((Utterance(said, "A"),)), Event())
     assert [spot.wording for spot in spots] == expected
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "A1: The Eiffel Tower is in Paris, not Lyon.",
+        "Q1: What is the Eiffel Tower?\nA1: The Eiffel Tower is a famous tower in Paris, France.",
+    ],
+)
+def test_a_claim_that_the_model_puts_right_is_checked_as_it_was_said(prompts, reply):
+    said = Utterance("The Eiffel Tower is in Lyon.", judgement=Judgement(0.99))
+    (spot,) = ModelSpotter(Model(reply), prompts, is_small=True).spot(Talk((said,)), Event())
+    assert (spot.is_claim, spot.answer) == (True, said.text)
+
+
+def test_a_reply_that_runs_on_is_left(prompts):
+    model = Model(itertools.repeat(f"Q1: {CLAVIER}\n"))
+    spots = ModelSpotter(model, prompts, is_small=True).spot(Talk((Utterance(CLAVIER),)), Event())
+    assert [spot.wording for spot in spots] == [CLAVIER]
+
+
+@pytest.mark.parametrize("name", ["spot", "spot-debate", "check", "rate"])
+def test_it_gets_no_examples_to_copy_but_the_owners_own(prompts, name):
+    full, short = prompts.text(name), prompts.text(name, is_small=True)
+    assert full.removeprefix(short).strip().lower().startswith("example")
+    (prompts.overrides / f"{name}.txt").write_text(full)
+    assert prompts.text(name, is_small=True) == full
+
+
+@pytest.mark.parametrize("lacks", [(), ("response_format",)])
+def test_a_schema_goes_only_to_a_server_that_takes_one(lacks):
+    with OpenAIChat(lambda request: "{}", lacks=lacks) as server:
+        model, prompt = OpenAIModel(server.url, MODEL, None), Prompt("", "Hi", schema={"a": 1})
+        assert [[*model.stream(prompt, Event())] for _ in "ab"] == [[Words("{}")]] * 2
+    sent = ["response_format" in each.body for each in server.requests]
+    assert sent == ([True, False, False] if lacks else [True, True])
 
 
 @pytest.mark.parametrize("debate", [False, True])
 def test_what_the_gate_is_sure_is_private_is_not_spotted(prompts, debate):
     said = Utterance("Denise owes us money.", "A")
-    spotter = ModelSpotter(Model(f"A1: {said.text}"), prompts, debate=debate, may_be_small=True)
+    spotter = ModelSpotter(Model(f"A1: {said.text}"), prompts, debate=debate, is_small=True)
     for public, count in ((0.01, 0), (0.3, 1), (None, 1)):
         talk = Talk((replace(said, judgement=Judgement(public)),))
         assert len(spotter.spot(talk, Event())) == count
@@ -145,10 +187,27 @@ def test_a_card_holds_only_what_was_given(prompts, said, reply, card):
         "openai",
         lambda: "Acme allows 10% off.",
         lambda _: found,
-        may_be_small=True,
+        is_small=True,
     )
     drafts = []
     assert (prompter.check(fact(said), Progress(drafts.append)).text, drafts) == (card, [])
+
+
+@pytest.mark.parametrize(
+    ("said", "is_inquiry", "found", "is_asked"),
+    [
+        (CLAVIER, True, [BACH], True),
+        ("Who's still to reply?", True, [], False),
+        ("You've got gravy just there.", False, ["Gravy is a smooth liquid."], False),
+        ("That is too expensive.", False, [], True),
+    ],
+)
+def test_silence_is_chosen_for_it(prompts, said, is_inquiry, found, is_asked):
+    model, found = Model("---"), [Found(passage(text), 1) for text in found]
+    heard = Utterance(said, judgement=Judgement(0.5, is_inquiry=is_inquiry))
+    prompter = ModelPrompter(model, prompts, "openai", str, lambda _: found, is_small=True)
+    prompter.check(Fact(1, said, None, heard), Progress())
+    assert bool(model.prompts) == is_asked
 
 
 def rating(label, rationale):
@@ -173,19 +232,31 @@ def rating(label, rationale):
 )
 def test_a_rating_needs_a_sentence_that_its_items_bear_out(prompts, reply, label):
     agents = agent_pool(Scripted(item(f"{DOMINICAN} He ruled from 1930.")))
-    judge = ModelJudge(Model(reply), prompts, "openai", agents, may_be_small=True)
+    judge = ModelJudge(Model(reply), prompts, "openai", agents, is_small=True)
     assert check(Rater(judge, "openai", None, Timing(10, 30)), VENEZUELA).rating.label is label
 
 
+def test_it_is_offered_functions_once_and_not_asked_without_evidence(prompts):
+    model, corpus = Model(rating("False", DOMINICAN)), Scripted(item(DOMINICAN))
+    for agent in (corpus, Scripted()):
+        judge = ModelJudge(model, prompts, "openai", agent_pool(agent), is_small=True)
+        for _ in range(2):
+            check(Rater(judge, "openai", None, Timing(10, 30)), VENEZUELA)
+    asked = [bool(each.functions) for each in model.prompts]
+    assert asked == [True, False, False, True]
+    assert model.prompts[1].schema["properties"]["sources"]["items"] == {"enum": ["E1"]}
+
+
 @pytest.mark.parametrize(
-    ("mode", "reply"),
-    [("table", CELLO), ("debate", CELLO), ("assist", "ANSWER: Gravy costs $4 at Tesco.")],
+    ("mode", "small", "requests"),
+    [("table", "on", 0), ("debate", "on", 0), ("assist", "on", 0), ("table", "off", 1)],
 )
-def test_carl_check_shows_none_of_it(mode, reply):
-    with OpenAIChat(lambda request: reply) as server:
+def test_carl_check_does_not_send_it_private_talk(mode, small, requests):
+    with OpenAIChat(lambda request: "NONE") as server:
         env = {"CARL_OPENAI_BASE_URL": server.url, "CARL_OPENAI_MODEL": MODEL}
         env |= {"CARL_ENGINES_SPOT": "openai", "CARL_ENGINES_CHECK": "openai"}
+        env |= {"CARL_OPENAI_SMALL": small}
         done = carl(
-            "check", "-", "--mode", mode, "--json", stdin="A: Is there more gravy?", env=env
+            "check", "-", "--mode", mode, "--json", stdin="A: Denise owes us money.", env=env
         )
-    assert (done.returncode, len(server.requests), only(done.events, "banner")) == (0, 1, [])
+    assert (done.returncode, len(server.requests)) == (0, requests)
