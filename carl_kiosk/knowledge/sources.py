@@ -1,7 +1,6 @@
 """All the sources of evidence, asked side by side."""
 
 import logging
-import threading
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, wait
@@ -14,6 +13,7 @@ from carl_kiosk.knowledge import Evidence, Query
 from carl_kiosk.knowledge.passage import Passage
 from carl_kiosk.net.outage import Outage
 from carl_kiosk.net.retry import Backoff
+from carl_kiosk.net.threads import BoundedThreads, failed
 
 log = logging.getLogger(__name__)
 
@@ -84,22 +84,16 @@ class _Lane:
     def __init__(self, source: Evidence, seconds: float) -> None:
         self._source = source
         self._seconds = seconds
-        self._threads = threading.BoundedSemaphore(_MOST_THREADS)
+        self._threads = BoundedThreads("evidence", _MOST_THREADS)
         self._backoff = Backoff()
         self._rest_until = 0.0
         #: The sentence of the last failure, until the source works again.
         self._trouble = ""
 
     def start(self, task: Callable[[Evidence], Found]) -> Future[Found]:
-        future: Future[Found] = Future()
-        if time.monotonic() < self._rest_until or not self._threads.acquire(blocking=False):
-            future.set_exception(Fault(self._trouble or Phrase("A source of knowledge is busy.")))
-        else:
-            # A daemon, unlike a pool's thread, cannot hold up Carl's exit with a blocked read.
-            threading.Thread(
-                target=self._run, args=(task, future), name="evidence", daemon=True
-            ).start()
-        return future
+        is_resting = time.monotonic() < self._rest_until
+        future = None if is_resting else self._threads.start(lambda: self._run(task))
+        return future or failed(Fault(self._trouble or Phrase("A source of knowledge is busy.")))
 
     def finish(self, future: Future[Found], began: float) -> Found:
         if wait([future], max(0, began + self._seconds - time.monotonic())).done:
@@ -113,21 +107,18 @@ class _Lane:
         self._failed(fault, _OVERDUE_REST_SECONDS)
         raise fault
 
-    def _run(self, task: Callable[[Evidence], Found], future: Future[Found]) -> None:
+    def _run(self, task: Callable[[Evidence], Found]) -> Found:
         try:
             found = task(self._source)
-        except Exception as error:  # noqa: BLE001 - It is raised again in the thread that asked.
-            if isinstance(error, Outage):
-                self._failed(error, self._backoff.after(error, _LONGEST_BACKOFF_SECONDS))
-            elif isinstance(error, Fault):
-                self._failed(error, 0)
-            future.set_exception(error)
-        else:
-            self._backoff.reset()
-            self._trouble = ""
-            future.set_result(found)
-        finally:
-            self._threads.release()
+        except Outage as outage:
+            self._failed(outage, self._backoff.after(outage, _LONGEST_BACKOFF_SECONDS))
+            raise
+        except Fault as fault:
+            self._failed(fault, 0)
+            raise
+        self._backoff.reset()
+        self._trouble = ""
+        return found
 
     def _failed(self, fault: Fault, rest_seconds: float) -> None:
         if str(fault) != self._trouble:

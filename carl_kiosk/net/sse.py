@@ -3,7 +3,9 @@
 import json
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Self
+from typing import Self, TypeVar
+
+T = TypeVar("T")
 
 #: A comment, and the fields that neither service uses.
 _IGNORED = (":", "event:", "id:", "retry:")
@@ -18,7 +20,7 @@ class Json:
     value: object = None
 
     @classmethod
-    def parse(cls, text: str) -> Self:
+    def parse(cls, text: str | bytes) -> Self:
         try:
             return cls(json.loads(text))
         except (ValueError, RecursionError):
@@ -44,6 +46,16 @@ class Json:
     def text(self) -> str:
         # JSON can spell half a surrogate pair, which no font, file or database will take.
         return self.value.encode(errors="replace").decode() if isinstance(self.value, str) else ""
+
+    @property
+    def line(self) -> str:
+        return " ".join(self.text.split())
+
+    def number(self, low: float, high: float, otherwise: T) -> float | T:
+        found = self.value
+        if isinstance(found, bool) or not isinstance(found, int | float):
+            return otherwise
+        return float(found) if low <= found <= high else otherwise
 
     @property
     def count(self) -> int:

@@ -22,6 +22,7 @@ from carl_kiosk.hear import Hearer
 from carl_kiosk.models.memory import LOADER
 from carl_kiosk.net.outage import Cause, Outage
 from carl_kiosk.net.retry import Backoff
+from carl_kiosk.net.threads import started
 from carl_kiosk.providers.deadline import TimeLimit
 from carl_kiosk.providers.streaming.attempt import voice_seconds
 from carl_kiosk.providers.streaming.hearer import SENTENCE_SECONDS
@@ -70,20 +71,13 @@ class Standby(Generic[Engine]):
         with self._starting:
             loading = self._loading
             if loading is None or (loading.done() and loading.exception()):
-                loading = self._loading = Future()
-                threading.Thread(None, self._fulfil, LOADER, [loading], daemon=True).start()
+                loading = self._loading = started(LOADER, self._load)
         try:
             return loading.result(self._wait_seconds or _LOADING_SECONDS)
         except TimeoutError:
             raise Fault(Phrase("Carl is still preparing to work on the device.")) from None
         except Mistake as mistake:
             raise Fault(str(mistake)) from mistake
-
-    def _fulfil(self, loading: Future[Engine]) -> None:
-        try:
-            loading.set_result(self._load())
-        except Exception as error:  # noqa: BLE001 - raised again by `result`
-            loading.set_exception(error)
 
 
 class Failover(Generic[Engine]):

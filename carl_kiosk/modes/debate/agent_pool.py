@@ -15,10 +15,10 @@ from carl_kiosk.core.talk import Utterance
 from carl_kiosk.core.wording import Phrase
 from carl_kiosk.modes.debate import context, wording
 from carl_kiosk.modes.debate.agents import Agent, Errand, Item, Order, Tool
-from carl_kiosk.modes.debate.bounded_threads import BoundedThreads
 from carl_kiosk.modes.debate.check_state import CheckState, Timing, merged
 from carl_kiosk.net.outage import Outage
 from carl_kiosk.net.retry import Backoff
+from carl_kiosk.net.threads import BoundedThreads, failed
 
 log = logging.getLogger(__name__)
 
@@ -177,10 +177,9 @@ class _Seat:
     def start(self, errand: Errand) -> _Job:
         is_resting = time.monotonic() < self._rests_until
         future = None if is_resting else self._threads.start(lambda: self._run(errand))
-        if future is None:
-            future = Future()
-            future.set_exception(Fault(self._trouble if is_resting else _OVERDUE))
-        return _Job(self, errand, future)
+        return _Job(
+            self, errand, future or failed(Fault(self._trouble if is_resting else _OVERDUE))
+        )
 
     def rest(self, trouble: str, seconds: float) -> None:
         if trouble != self._trouble:

@@ -17,14 +17,14 @@ _UNSCORED = 0.5
 
 def read_order(tool: Tool, request: Json) -> Order:
     """Raises Mistake."""
-    text, days = " ".join(request[tool.argument].text.split()), request["recency_days"]
+    text, days = request[tool.argument].line, request["recency_days"]
     if not text:
         raise Mistake(f'The body needs "{tool.argument}", as text.')
     if len(text) > LONGEST_ORDER:
         raise Mistake(f"The {tool.argument} is longer than {LONGEST_ORDER} characters.")
     if days.value is None or tool is Tool.CONTEXT:
         return Order(tool, text)
-    if (count := number(days, 1, MOST_RECENCY_DAYS)) is None:
+    if (count := days.number(1, MOST_RECENCY_DAYS, None)) is None:
         raise Mistake(f'"recency_days" must be a number from 1 to {MOST_RECENCY_DAYS:,}.')
     return Order(tool, text, round(count))
 
@@ -49,13 +49,5 @@ def read_item(item: Json) -> Item | None:
         return None
     sides = {side.value: side for side in Alignment}
     side = sides.get(item["alignment"].text.lower(), Alignment.NEUTRAL)
-    score = number(item["score"], 0, 1)
-    score = _UNSCORED if score is None else score
+    score = item["score"].number(0, 1, _UNSCORED)
     return Item(Exhibit(publisher, url, json_api.date(item["as_of"]), snippet, side, score))
-
-
-def number(value: Json, low: float, high: float) -> float | None:
-    found = value.value
-    if isinstance(found, bool) or not isinstance(found, int | float):
-        return None
-    return float(found) if low <= found <= high else None

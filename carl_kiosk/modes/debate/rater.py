@@ -9,8 +9,8 @@ from carl_kiosk.core.errors import Fault
 from carl_kiosk.core.facts import Fact, Outcome, Verdict
 from carl_kiosk.modes.debate import verdicts
 from carl_kiosk.modes.debate.agent_pool import POLL_SECONDS
-from carl_kiosk.modes.debate.bounded_threads import BoundedThreads
 from carl_kiosk.modes.debate.check_state import CheckState, Timing
+from carl_kiosk.net.threads import BoundedThreads
 
 #: A judge leaves within moments of its check's closing, so more than a few means that they hang.
 _MOST_JUDGES = 8

@@ -9,7 +9,6 @@ from dataclasses import dataclass, replace
 from carl_kiosk.check.llm.plain import plain
 from carl_kiosk.core.ratings import Alignment, Label
 from carl_kiosk.modes.debate.agents import Item
-from carl_kiosk.modes.debate.contract import number
 from carl_kiosk.net.sse import Json
 
 LONGEST_REPLY = 20_000
@@ -100,6 +99,5 @@ def _retrieved(citation: Json, items: Sequence[Item]) -> Item | None:
 def _confidence(stated: Json) -> float:
     with suppress(ValueError):
         stated = Json(float(stated.text.strip("% ")))
-    if (share := number(stated, 0, 100)) is None:
-        return _UNSTATED_CONFIDENCE
+    share = stated.number(0, 100, _UNSTATED_CONFIDENCE)
     return share if share <= 1 else share / 100

@@ -12,8 +12,8 @@ from carl_kiosk.knowledge.online.webpage import read_page
 from carl_kiosk.knowledge.online.wikipedia import Wikipedia
 from carl_kiosk.knowledge.passage import Passage
 from carl_kiosk.modes.debate.agents import Errand
-from carl_kiosk.modes.debate.bounded_threads import BoundedThreads
 from carl_kiosk.modes.debate.reader import Reader
+from carl_kiosk.net.threads import BoundedThreads
 
 _MOST_PAGES = 4
 #: The share of the time left that pages may take. The rest is for reading them.

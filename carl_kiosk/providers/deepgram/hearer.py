@@ -7,7 +7,6 @@ replay begins after the last one given.
 import string
 import time
 from collections.abc import Generator, Iterator, Sequence
-from dataclasses import dataclass
 from functools import partial
 from itertools import groupby
 from weakref import WeakKeyDictionary
@@ -42,14 +41,6 @@ class DeepgramHearer(LiveHearer):
         super().__init__(partial(_Sitting, account, numbers, budget, timing))
 
 
-@dataclass(frozen=True, slots=True)
-class _Played:
-    attempt: Attempt
-    speech: Speech
-    #: Where in the stretch the attempt began.
-    from_s: float
-
-
 class _Sitting(Sitting[Connection, Attempt]):
     def __init__(
         self,
@@ -67,14 +58,12 @@ class _Sitting(Sitting[Connection, Attempt]):
         self._names: dict[int, str] = {}
         #: How much of a stretch has been given. After an outage, the same stretch comes again.
         self._settled_s: WeakKeyDictionary[Speech, float] = WeakKeyDictionary()
-        #: Where in its stretch the latest attempt began.
-        self._from_s = 0.0
 
     def _hear(self, speech: Speech) -> Generator[Utterance, None, None]:
         if self._settled_s.get(speech, 0.0) < voice_seconds(speech) - SLACK_SECONDS:
             self._budget.allow(SERVICE)
             attempt = yield from self._persist(speech)
-            yield from self._utterances(_Played(attempt, speech, self._from_s), attempt.leftovers())
+            yield from self._utterances(attempt, speech, attempt.leftovers())
 
     def _new_connection(self) -> Connection:
         # Its speaker 0 is whoever speaks first, who need not be the last connection's.
@@ -85,10 +74,9 @@ class _Sitting(Sitting[Connection, Attempt]):
         return Attempt(connection, self._timing)
 
     def _play(self, attempt: Attempt, speech: Speech) -> Iterator[Utterance]:
-        from_s = self._from_s = self._settled_s.get(speech, 0.0)
-        played = _Played(attempt, speech, from_s)
+        from_s = self._settled_s.get(speech, 0.0)
         try:
-            yield from self._utterances(played, attempt.play(speech, from_s))
+            yield from self._utterances(attempt, speech, attempt.play(speech, from_s))
         finally:
             self._settled_s[speech] = from_s + attempt.settled_s
             self._budget.spend(dollars(attempt.sent_s))
@@ -97,16 +85,20 @@ class _Sitting(Sitting[Connection, Attempt]):
         """Deepgram answers even silence, with an empty result."""
         return False
 
-    def _utterances(self, played: _Played, sayings: Iterator[Saying]) -> Iterator[Utterance]:
+    def _utterances(
+        self, attempt: Attempt, speech: Speech, sayings: Iterator[Saying]
+    ) -> Iterator[Utterance]:
         for saying in sayings:
             # A channel that is one person's is not split among others.
-            owner = played.speech.speaker
+            owner = speech.speaker
             turns = [(None, saying.words)] if owner else _turns(saying.words)
             if not saying.is_final and turns[1:] and len(turns[-1][1]) == 1:
                 # It may yet prove a slip, and must not put a stranger on the screen.
                 turns.pop()
             utterances = [
-                _utterance(played, words, owner or self._name(number), final=saying.is_final)
+                _utterance(
+                    attempt, speech, words, owner or self._name(number), final=saying.is_final
+                )
                 for number, words in turns
             ]
             yield from utterances if saying.is_final else utterances[-1:]
@@ -131,10 +123,9 @@ def _turns(words: Sequence[Word]) -> list[tuple[int | None, tuple[Word, ...]]]:
 
 
 def _utterance(
-    played: _Played, words: Sequence[Word], speaker: str | None, *, final: bool
+    attempt: Attempt, speech: Speech, words: Sequence[Word], speaker: str | None, *, final: bool
 ) -> Utterance:
-    attempt, speech = played.attempt, played.speech
-    first_s = speech.start_s + played.from_s
+    first_s = speech.start_s + attempt.from_s
     last_s = first_s + attempt.sent_s if speech.end_s is None else max(first_s, speech.end_s)
     start_s, end_s = (
         min(max(first_s, first_s + seconds - attempt.origin_s), last_s)

@@ -2,13 +2,13 @@
 
 import json
 from dataclasses import dataclass
-from typing import Any
 from urllib.parse import urlencode
 
 from carl_kiosk.audio.speech import SAMPLE_RATE
 from carl_kiosk.core.languages import standard
+from carl_kiosk.net.sse import Json
 from carl_kiosk.providers.deepgram.account import Account
-from carl_kiosk.providers.streaming.wire import decoded, field, text, websocket_origin
+from carl_kiosk.providers.streaming.wire import websocket_origin
 
 KEEP_ALIVE = json.dumps({"type": "KeepAlive"})
 FINALIZE = json.dumps({"type": "Finalize"})
@@ -67,51 +67,40 @@ class Report:
 
 def parse(frame: str | bytes) -> Report:
     """Whatever is unknown or misshapen says nothing."""
-    message = decoded(frame)
-    match field(message, "type"):
+    message = Json.parse(frame)
+    match message["type"].text:
         case "Results":
             return _result(message)
         case "UtteranceEnd":
             return Report(ends_utterance=True)
         case "Error":
-            return Report(
-                error=f"{text(message.get('variant'))} {text(message.get('description'))}"
-            )
+            return Report(error=f"{message['variant'].line} {message['description'].line}")
     return Report()
 
 
-def _result(message: dict[str, Any]) -> Report:
-    best = next(iter(_items(field(message, "channel", "alternatives"))), None)
-    start_s = _number(message.get("start"), 0.0)
-    until_s = start_s + _number(message.get("duration"), 0.0)
-    confidence = min(1.0, _number(field(best, "confidence"), 1.0))
-    whole = Word(text(field(best, "transcript")), start_s, until_s, confidence)
-    words = [_word(item, whole) for item in _items(field(best, "words"))] or [whole]
-    is_final = message.get("is_final") is True
-    answers_finalize = is_final and message.get("from_finalize") is True
+def _result(message: Json) -> Report:
+    best = message["channel"]["alternatives"].first
+    start_s = message["start"].number(0, _LARGEST, 0.0)
+    until_s = start_s + message["duration"].number(0, _LARGEST, 0.0)
+    whole = Word(best["transcript"].line, start_s, until_s, best["confidence"].number(0, 1, 1.0))
+    words = [_word(item, whole) for item in best["words"]] or [whole]
+    is_final = message["is_final"].value is True
+    answers_finalize = is_final and message["from_finalize"].value is True
     return Report(
         tuple(word for word in words if word.text),
         until_s,
         is_final,
-        ends_utterance=answers_finalize or (is_final and message.get("speech_final") is True),
+        ends_utterance=answers_finalize or (is_final and message["speech_final"].value is True),
         answers_finalize=answers_finalize,
     )
 
 
-def _word(item: object, whole: Word) -> Word:
-    speaker = field(item, "speaker")
+def _word(item: Json, whole: Word) -> Word:
+    speaker = item["speaker"].value
     return Word(
-        text(field(item, "punctuated_word")) or text(field(item, "word")),
-        _number(field(item, "start"), whole.start_s),
-        _number(field(item, "end"), whole.end_s),
-        min(1.0, _number(field(item, "confidence"), whole.confidence)),
+        item["punctuated_word"].line or item["word"].line,
+        item["start"].number(0, _LARGEST, whole.start_s),
+        item["end"].number(0, _LARGEST, whole.end_s),
+        min(1.0, item["confidence"].number(0, _LARGEST, whole.confidence)),
         speaker if isinstance(speaker, int) else None,
     )
-
-
-def _items(value: object) -> list[object]:
-    return value if isinstance(value, list) else []
-
-
-def _number(value: object, otherwise: float) -> float:
-    return float(value) if isinstance(value, int | float) and 0 <= value < _LARGEST else otherwise

@@ -39,17 +39,16 @@ def _hearer(resources: Resources) -> Hearer:
     from carl_kiosk.providers.gemini.hearer import GeminiHearer
 
     settings = resources.settings
-    models = ModelFallback(settings.of(Gemini).hear_models)
+    models = ModelFallback(_models(settings, "hear"))
     return GeminiHearer(_account(resources, "hear"), models, languages=settings.carl.languages)
 
 
 def _language_model(resources: Resources, stage: str) -> LanguageModel:
     from carl_kiosk.providers.gemini.rest import CHECKING, GeminiModel
 
-    account, gemini = _account(resources, stage), resources.settings.of(Gemini)
-    if stage == "spot":
-        return GeminiModel(account, ModelFallback(gemini.spot_models), tools=False)
-    return GeminiModel(account, ModelFallback(gemini.check_models), tools=False, limits=CHECKING)
+    models = ModelFallback(_models(resources.settings, stage))
+    limits = CHECKING if stage == "check" else None
+    return GeminiModel(_account(resources, stage), models, tools=False, limits=limits)
 
 
 def _searching_model(resources: Resources) -> LanguageModel:

@@ -25,6 +25,8 @@ class LiveAttempt(ABC, Generic[News]):
 
     def __init__(self, timing: LiveTiming) -> None:
         self._limits = timing
+        #: Where in the stretch it began.
+        self.from_s = 0.0
         #: Seconds of the stretch sent: in all, and when the server last showed that it was hearing.
         self.sent_s = 0.0
         self.noticed_s = 0.0
@@ -60,7 +62,7 @@ class LiveAttempt(ABC, Generic[News]):
 
     def play(self, speech: Speech, from_s: float = 0.0) -> Iterator[News]:
         """The words, whenever they change. Raises Closed."""
-        began_at = time.monotonic()
+        self.from_s, began_at = from_s, time.monotonic()
         sent_at: list[tuple[float, float]] = []
         for piece in _pieces(speech, from_s):
             # The pause that ended the stretch holds no words to lose, so it is not paced.

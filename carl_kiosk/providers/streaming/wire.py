@@ -1,7 +1,4 @@
-"""Addresses, sound and JSON as they go over the wire."""
-
-import json
-from typing import Any
+"""Addresses and sound as they go over the wire."""
 
 import numpy as np
 
@@ -18,21 +15,3 @@ def websocket_origin(base_url: str) -> str:
 
 def pcm(samples: Samples) -> bytes:
     return np.round(np.clip(samples, -1, 1) * 32767).astype("<i2").tobytes()
-
-
-def decoded(frame: str | bytes) -> Any:
-    """None if it is not JSON."""
-    try:
-        return json.loads(frame)
-    except (ValueError, RecursionError):
-        return None
-
-
-def field(value: Any, *path: str) -> Any:
-    for name in path:
-        value = value.get(name) if isinstance(value, dict) else None
-    return value
-
-
-def text(value: object) -> str:
-    return " ".join(value.split()) if isinstance(value, str) else ""

@@ -8,7 +8,7 @@ import logging
 import socket
 import threading
 import time
-from concurrent.futures import Future, wait
+from concurrent.futures import wait
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, BinaryIO, cast
@@ -21,7 +21,9 @@ from wyoming.event import read_event, write_event
 
 from carl_kiosk.audio.speech import SAMPLE_RATE, Speech
 from carl_kiosk.net.outage import Cause, Outage
-from carl_kiosk.providers.streaming import wire
+from carl_kiosk.net.sse import Json
+from carl_kiosk.net.threads import started
+from carl_kiosk.providers.streaming.wire import pcm
 from carl_kiosk.providers.wyoming.provider import SERVICE
 
 log = logging.getLogger(__name__)
@@ -60,9 +62,8 @@ class Request:
 
     def transcribe(self, speech: Speech) -> str:
         """The words, or none if it was cancelled. Raises Outage."""
-        words: Future[str] = Future()
         self._allow(self._timing.connect_seconds, Cause.NETWORK)
-        threading.Thread(None, self._fulfil, "wyoming", [words, speech], daemon=True).start()
+        words = started("wyoming", lambda: self._exchange(speech))
         try:
             while not (wait([words], _POLL_SECONDS).done or self._cancelled.is_set()):
                 if (deadline := self._deadline) and time.monotonic() > deadline[0]:
@@ -76,12 +77,6 @@ class Request:
 
     def _allow(self, seconds: float, cause: Cause) -> None:
         self._deadline = time.monotonic() + seconds, cause
-
-    def _fulfil(self, words: Future[str], speech: Speech) -> None:
-        try:
-            words.set_result(self._exchange(speech))
-        except Exception as error:  # noqa: BLE001 - raised again by `result`
-            words.set_exception(error)
 
     def _exchange(self, speech: Speech) -> str:
         try:
@@ -113,7 +108,7 @@ class Request:
         for chunk in speech:
             if self._cancelled.is_set() or self._abandoned.is_set():
                 return False
-            write_event(AudioChunk(*_FORMAT, wire.pcm(chunk)).event(), stream)
+            write_event(AudioChunk(*_FORMAT, pcm(chunk)).event(), stream)
         write_event(AudioStop().event(), stream)
         return True
 
@@ -142,9 +137,9 @@ def _transcript(stream: BinaryIO) -> str:
     with suppress(AttributeError, KeyError, TypeError, MemoryError, OverflowError, RecursionError):
         while event := read_event(stream):
             if Transcript.is_type(event.type):
-                return wire.text(Transcript.from_event(event).text)
+                return Json(Transcript.from_event(event).text).line
             if Error.is_type(event.type):
-                reason = wire.text(Error.from_event(event).text)[:_LOGGED_CHARACTERS]
+                reason = Json(Error.from_event(event).text).line[:_LOGGED_CHARACTERS]
                 log.warning("The Wyoming server refused a request: %r", reason)
                 raise Outage(SERVICE, Cause.REFUSED, _REFUSED_SECONDS)
     raise Outage(SERVICE, Cause.BUSY)

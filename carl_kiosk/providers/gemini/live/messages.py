@@ -8,15 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from carl_kiosk.audio.speech import SAMPLE_RATE, Samples
-from carl_kiosk.providers.streaming.wire import (
-    MESSAGE_MS,
-    MESSAGE_SAMPLES,
-    decoded,
-    field,
-    pcm,
-    text,
-    websocket_origin,
-)
+from carl_kiosk.net.sse import Json
+from carl_kiosk.providers.streaming.wire import MESSAGE_MS, MESSAGE_SAMPLES, pcm, websocket_origin
 
 #: Version 1 does not serve the Live models.
 _PATH = "/ws/google.ai.generativelanguage.v1beta.GenerativeService.BidiGenerateContent"
@@ -77,14 +70,13 @@ class Report:
 
 def parse(frame: str | bytes) -> Report:
     """Whatever is unknown or misshapen says nothing."""
-    message = decoded(frame)
-    content = field(message, "serverContent")
-    activity = text(field(message, "voiceActivity", "type"))
+    message = Json.parse(frame)
+    content, activity = message["serverContent"], message["voiceActivity"]["type"].line
     return Report(
-        is_ready=field(message, "setupComplete") is not None,
-        is_going_away=field(message, "goAway") is not None,
+        is_ready="setupComplete" in message,
+        is_going_away="goAway" in message,
         hears_voice={"ACTIVITY_START": True, "ACTIVITY_END": False}.get(activity),
-        interim=text(field(content, "interimInputTranscription", "text")),
-        final=text(field(content, "inputTranscription", "text")),
-        ends_utterance=any(field(content, end) for end in ("generationComplete", "turnComplete")),
+        interim=content["interimInputTranscription"]["text"].line,
+        final=content["inputTranscription"]["text"].line,
+        ends_utterance=bool(content["generationComplete"] or content["turnComplete"]),
     )
