@@ -102,14 +102,14 @@ def _play(
 
 
 def _events(cases: list[Case], mode: str, recorder: Recorder) -> list[Event]:
-    """A slow server misses deadlines, so the talk is played until no reply is new."""
+    """A slow server misses deadlines, so the talk is played again, from the replies kept."""
     while True:
-        kept = recorder.settled_count()
+        missed = recorder.missed_count()
         recorder.asked.clear()
         events = carl(
             "check", "-", "--mode", mode, "--offline", stdin=transcript(cases), may_err=True
         )
-        if recorder.settled_count() == kept:
+        if recorder.missed_count() == missed:
             return events
 
 

@@ -29,15 +29,16 @@ class Recorder(HTTPServer):
         self.asked: list[dict[str, Any]] = []
         self._endpoint = f"{server_url.rstrip('/').removesuffix('/v1')}/v1/chat/completions"
         self._file = file
+        self._missed = 0
         lines = file.read_text(encoding="utf-8").splitlines() if file.exists() else []
         self._kept = {_key(each["request"]): each for each in map(json.loads, lines)}
         threading.Thread(target=self.serve_forever, daemon=True).start()
 
-    def settled_count(self) -> int:
-        """How many replies are kept, once those that Carl gave up waiting for have come too."""
+    def missed_count(self) -> int:
+        """How many replies came too late, once those that Carl gave up waiting for have come too."""
         # Requests are served one at a time, so this one's refusal comes after them all.
         requests.get(self.url, timeout=None)
-        return len(self._kept)
+        return self._missed
 
     def serve(self, body: dict[str, Any], send: Callable[[int, bytes], bool]) -> None:
         """`send` passes on part of the reply, and says whether Carl is still reading."""
@@ -55,6 +56,7 @@ class Recorder(HTTPServer):
                     break
                 was_read = is_read
         if r.ok:
+            self._missed += not was_read
             kept = {"request": body, "status": r.status_code, "reply": written.decode()}
             self._kept[_key(body)] = kept
             with self._file.open("a", encoding="utf-8") as file:

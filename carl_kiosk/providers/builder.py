@@ -7,7 +7,7 @@ and memory that an all-cloud Carl need not spend.
 import threading
 from collections.abc import Callable
 from functools import cached_property, partial
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from carl_kiosk.check import Checker
 from carl_kiosk.config.prompts import Prompts
@@ -37,6 +37,9 @@ from carl_kiosk.providers.provider import Provider, Resources
 from carl_kiosk.providers.registry import provider_for
 from carl_kiosk.spot import Rewriter, Spotter
 from carl_kiosk.spot.gate import Gate
+
+if TYPE_CHECKING:
+    from carl_kiosk.spot.llm.spotter import ModelSpotter
 
 T = TypeVar("T")
 
@@ -102,12 +105,12 @@ class EngineBuilder:
         return Gate(self.settings.carl.name, model, partial(_if_able, rewriter))
 
     def spotter(
-        self, local: Callable[[], Spotter], service: Callable[[], Spotter], limit: TimeLimit
+        self, local: Callable[[], Spotter], limit: TimeLimit, *, live: bool, debate: bool = False
     ) -> Spotter:
         if self.provider("spot").is_on_device:
             return local()
-        failover = self.failover("spot", service(), local)
-        return FailoverSpotter(failover, limit, is_small=self.is_small("spot"))
+        service = self.service_spotter(paced=live, debate=debate)
+        return FailoverSpotter(self.failover("spot", service, local), limit, service.is_idle)
 
     def checker(
         self, local: Callable[[], Checker], service: Callable[[], Checker], limit: TimeLimit
@@ -144,7 +147,7 @@ class EngineBuilder:
         build = self._required(self.provider("hear").hearer, "hear")
         return LabellingHearer(build(self.resources), self.settings.carl.languages)
 
-    def service_spotter(self, *, paced: bool, debate: bool = False) -> Spotter:
+    def service_spotter(self, *, paced: bool, debate: bool = False) -> "ModelSpotter":
         from carl_kiosk.spot.llm.spotter import ModelSpotter
 
         provider, model = self.provider("spot"), self._language_model("spot")

@@ -28,7 +28,6 @@ from carl_kiosk.providers.streaming.attempt import voice_seconds
 from carl_kiosk.providers.streaming.hearer import SENTENCE_SECONDS
 from carl_kiosk.spot import Spotter
 from carl_kiosk.spot.llm.filler import is_filler
-from carl_kiosk.spot.llm.heard import is_all_private
 
 log = logging.getLogger(__name__)
 
@@ -219,15 +218,18 @@ class FailoverHearer:
 
 class FailoverSpotter:
     def __init__(
-        self, failover: Failover[Spotter], limit: TimeLimit, *, is_small: bool = False
+        self,
+        failover: Failover[Spotter],
+        limit: TimeLimit,
+        is_idle: Callable[[Talk], bool] = is_filler,
     ) -> None:
         self._failover = failover
-        self._is_small = is_small
+        self._is_idle = is_idle
         self._limit = limit
 
     def spot(self, talk: Talk, cancelled: threading.Event) -> list[Spot]:
         # Skipped here, or a request that was never made would pass for the service's recovery.
-        if is_filler(talk) or (self._is_small and is_all_private(talk)):
+        if self._is_idle(talk):
             return []
         spots = self._failover.run_in_time(
             lambda spotter, stop: spotter.spot(talk, stop), cancelled, self._limit, talk.new[-1]

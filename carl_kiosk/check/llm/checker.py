@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
+#: A small model runs where reading takes most of the time.
+_MOST_READ_IF_SMALL = 3
 _SHOWN = (Outcome.ANSWER, Outcome.CORRECTION)
 
 _SEARCHED = Phrase("{engine}, with a search")
@@ -42,6 +44,7 @@ class ModelChecker:
         self._prompts = prompts
         self._engine = engine
         self._research = research
+        self._most_read = _MOST_READ_IF_SMALL if is_small else None
         names = ("check", "evidence") if research else ("check",)
         self._instructions = "\n\n".join(prompts.text(name, is_small=is_small) for name in names)
         self._verify, self._find = prompts.text("verify"), prompts.text("find")
@@ -58,7 +61,7 @@ class ModelChecker:
         return replace(verdict, engine=self._engine)
 
     def _over_evidence(self, research: "Research", fact: Fact, progress: Progress) -> Verdict:
-        if not (passages := research.passages(fact)):
+        if not (passages := research.passages(fact)[: self._most_read]):
             return Verdict(Outcome.UNVERIFIABLE)
         # Only a whole sentence can be held against the evidence, so there are no drafts.
         verdict = self._ask(fact, passages, Progress(cancelled=progress.cancelled))

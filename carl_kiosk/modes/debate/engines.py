@@ -48,12 +48,11 @@ def spotter(builder: EngineBuilder, *, live: bool) -> Spotter:
     if live:
         # The policy calls it on the main thread, which must not wait for its tables to load.
         take_apart(Spot.claim("Rents rose in Lima", Utterance("")))
-    service = partial(builder.service_spotter, paced=live, debate=True)
 
     def local() -> Spotter:
         return EnglishSpotter(DebateSpotter(builder.local.gate(), builder.local.rewriter()))
 
-    return builder.spotter(local, service, _NO_LIMIT)
+    return builder.spotter(local, _NO_LIMIT, live=live, debate=True)
 
 
 def checker(builder: EngineBuilder, *, live: bool) -> Checker:

@@ -1,7 +1,5 @@
 """Building table mode's spotter and checker."""
 
-from functools import partial
-
 from carl_kiosk.check import Checker
 from carl_kiosk.providers.builder import EngineBuilder
 from carl_kiosk.providers.deadline import TimeLimit
@@ -9,9 +7,8 @@ from carl_kiosk.spot import Spotter
 
 
 def spotter(builder: EngineBuilder, *, live: bool) -> Spotter:
-    service = partial(builder.service_spotter, paced=live)
     limit = TimeLimit.of(builder.settings, live=live)
-    return builder.spotter(builder.local.spotter, service, limit)
+    return builder.spotter(builder.local.spotter, limit, live=live)
 
 
 def checker(builder: EngineBuilder, *, live: bool) -> Checker:

@@ -10,12 +10,14 @@ from carl_kiosk.core.talk import Utterance
 from carl_kiosk.english.faithful import DENIAL
 from carl_kiosk.english.keywords import names_and_figures, stems
 from carl_kiosk.english.support import added_figures, added_names, is_mostly_english
+from carl_kiosk.english.words import sentences
 from carl_kiosk.spot.llm.notes import Note
 from carl_kiosk.spot.llm.spots import words_of
 
 #: The script's own layout, which no speaker said.
 _LAYOUT = re.compile(r"\b(?:NEW TALK|EARLIER TALK|NOTED SO FAR|NONE)\b|(?i:next free number)")
 _SPEAKER_SAYS = re.compile(r'(?:"[^"]*"|\w+) says "(.*)"')
+_TAG = re.compile(r", \S+(?: (?:i|you|he|she|it|we|they|there))?\?", re.IGNORECASE)
 #: The gate's odds of a public fact. Below this are most private remarks, and hardly any facts.
 _SURELY_PRIVATE = 0.05
 #: Fewer words are a reply or a fragment. A longer turn may hold a fact among much else.
@@ -30,7 +32,8 @@ def as_heard(notes: Iterable[Note], talk: Talk) -> Iterator[Note]:
     said = " ".join([*spoken, *(fact.wording for fact in talk.facts)])
     for note in notes:
         question, answer = (_said(text, said) for text in (note.question, note.answer))
-        answer = answer if answer and _adds_nothing(answer, said) else None
+        if answer and (answer.endswith("?") or not _adds_nothing(answer, said)):
+            answer = None
         if note.question is not None:
             is_heard = question is not None and _is_about(question, said)
         else:
@@ -67,11 +70,12 @@ def _adds_nothing(answer: str, said: str) -> bool:
 
 
 def was_raised(spot: Spot, talk: Talk) -> bool:
-    """By the gate: not if the remark was private, nor a question made out of a statement."""
-    if spot.amends is not None:
-        return True
-    said = spot.utterance
-    return not _is_private(said) and (spot.answer is not None or any(map(_may_ask, talk.new)))
+    """Not if the remark was private, or if the model took asking for telling, or the reverse."""
+    if spot.amends is None and _is_private(spot.utterance):
+        return False
+    if spot.answer is None:
+        return any(map(_may_ask, talk.new))
+    return not _only_asks(spot.utterance)
 
 
 def in_own_words(talk: Talk) -> list[Spot]:
@@ -84,16 +88,24 @@ def in_own_words(talk: Talk) -> list[Spot]:
     ]
 
 
-def is_all_private(talk: Talk) -> bool:
-    """Whether it would raise nothing. A bare reply to a recent fact says little of itself."""
-    first = talk.new[0].number
-    may_reply = any(first - fact.utterance.number <= _REPLY_WITHIN for fact in talk.facts)
-    return not may_reply and all(map(_is_private, talk.new))
+def raises_nothing(talk: Talk, *, debate: bool) -> bool:
+    """Whatever the model would write. A bare reply to a question says little of itself."""
+    asked = (fact.utterance.number for fact in talk.facts if not fact.is_claim)
+    may_reply = any(talk.new[0].number - number <= _REPLY_WITHIN for number in asked)
+    return all(
+        (_is_private(said) and not may_reply) or (debate and _only_asks(said)) for said in talk.new
+    )
 
 
 def _is_private(said: Utterance) -> bool:
     public, is_short = said.judgement.public, len(said.text.split()) <= _WHOLE_WORDS
     return is_short and public is not None and public < _SURELY_PRIVATE
+
+
+def _only_asks(said: Utterance) -> bool:
+    """ "He was Danish, wasn't he?" tells as well."""
+    is_asked = all(each.endswith("?") for each in sentences(said.text))
+    return is_asked and not _TAG.search(said.text)
 
 
 def _may_ask(said: Utterance) -> bool:

@@ -6,7 +6,8 @@ from threading import Event
 from carl_kiosk.config.prompts import Prompts
 from carl_kiosk.core.facts import Spot, Talk
 from carl_kiosk.net.language_model import LanguageModel, Prompt, whole
-from carl_kiosk.spot.llm.heard import as_heard, in_own_words, was_raised
+from carl_kiosk.spot.llm.filler import is_filler
+from carl_kiosk.spot.llm.heard import as_heard, in_own_words, raises_nothing, was_raised
 from carl_kiosk.spot.llm.notes import MAX_REPLY_CHARS, Note, parse
 from carl_kiosk.spot.llm.pace import Pace
 from carl_kiosk.spot.llm.script import script
@@ -38,8 +39,12 @@ class ModelSpotter:
         self._prompts = prompts
         self._instructions = prompts.text("spot-debate" if debate else "spot", is_small=is_small)
         self._spots = debaters_spots if debate else spots
-        self._is_small = is_small
+        self._is_small, self._debate = is_small, debate
         self._pace = Pace(requests_per_minute) if requests_per_minute else None
+
+    def is_idle(self, talk: Talk) -> bool:
+        """Whether it is not worth a request."""
+        return is_filler(talk) or (self._is_small and raises_nothing(talk, debate=self._debate))
 
     def spot(self, talk: Talk, cancelled: Event) -> list[Spot]:
         if cancelled.wait(self._pace.turn() if self._pace else 0):
@@ -49,9 +54,9 @@ class ModelSpotter:
         text = f"{script(talk)}\n\n{_REQUEST.format(n=len(talk.facts) + 1)}"
         most_chars = sum(_SPARE_CHARS + 2 * len(each.text) for each in talk.new)
         notes = self._notes(text, most_chars, cancelled)
-        heard = list(as_heard(notes, talk))
-        found = [spot for spot in self._spots(heard, talk) if was_raised(spot, talk)]
-        return found or (in_own_words(talk) if heard != notes else [])
+        found = self._spots(as_heard(notes, talk), talk)
+        raised = [spot for spot in found if was_raised(spot, talk)]
+        return raised or (in_own_words(talk) if notes else [])
 
     def _notes(self, text: str, most_chars: int, cancelled: Event) -> list[Note]:
         prompt = Prompt(self._prompts.with_context(self._instructions), text)
