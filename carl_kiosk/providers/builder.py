@@ -109,7 +109,7 @@ class EngineBuilder:
     ) -> Spotter:
         if self.provider("spot").is_on_device:
             return local()
-        service = self.service_spotter(paced=live, debate=debate)
+        service = self.service_spotter(paced=live, debate=debate, local=Standby(local))
         return FailoverSpotter(self.failover("spot", service, local), limit, service.is_idle)
 
     def checker(
@@ -147,13 +147,15 @@ class EngineBuilder:
         build = self._required(self.provider("hear").hearer, "hear")
         return LabellingHearer(build(self.resources), self.settings.carl.languages)
 
-    def service_spotter(self, *, paced: bool, debate: bool = False) -> "ModelSpotter":
+    def service_spotter(
+        self, *, paced: bool, debate: bool = False, local: Callable[[], Spotter] | None = None
+    ) -> "ModelSpotter":
         from carl_kiosk.spot.llm.spotter import ModelSpotter
 
         provider, model = self.provider("spot"), self._language_model("spot")
         pace = provider.spots_per_minute(self.settings) if paced else None
         return ModelSpotter(
-            model, self.prompts, pace, debate=debate, is_small=self.is_small("spot")
+            model, self.prompts, pace, debate=debate, is_small=self.is_small("spot"), local=local
         )
 
     def service_checker(self) -> Checker:

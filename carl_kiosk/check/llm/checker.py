@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from carl_kiosk.check import Progress
 from carl_kiosk.check.llm.bearing import bearing_out
-from carl_kiosk.check.llm.gate import Gate
+from carl_kiosk.check.llm.gate import MAX_REPLY_CHARS, Gate
 from carl_kiosk.config.prompts import Prompts
 from carl_kiosk.core.facts import Fact, Outcome, Source, Verdict
 from carl_kiosk.core.wording import Phrase
@@ -23,6 +23,8 @@ log = logging.getLogger(__name__)
 
 #: A small model runs where reading takes most of the time.
 _MOST_READ_IF_SMALL = 3
+#: One that writes more is copying its prompt.
+_LONGEST_SMALL_REPLY = 300
 _SHOWN = (Outcome.ANSWER, Outcome.CORRECTION)
 
 _SEARCHED = Phrase("{engine}, with a search")
@@ -45,6 +47,7 @@ class ModelChecker:
         self._engine = engine
         self._research = research
         self._most_read = _MOST_READ_IF_SMALL if is_small else None
+        self._most_chars = _LONGEST_SMALL_REPLY if is_small else MAX_REPLY_CHARS
         names = ("check", "evidence") if research else ("check",)
         self._instructions = "\n\n".join(prompts.text(name, is_small=is_small) for name in names)
         self._verify, self._find = prompts.text("verify"), prompts.text("find")
@@ -85,7 +88,7 @@ class ModelChecker:
         return verdict
 
     def _read(self, prompt: Prompt, fact: Fact, progress: Progress, draft: "_Draft") -> Verdict:
-        gate = Gate(fact.question, fact.answer)
+        gate = Gate(fact.question, fact.answer, most_chars=self._most_chars)
         sources: dict[Source, None] = {}
         queries: dict[str, None] = {}
         suggestions = None
@@ -94,7 +97,7 @@ class ModelChecker:
                 case Words(text):
                     gate = gate.after(text)
                 case ToolUse():
-                    gate = Gate(fact.question, fact.answer)
+                    gate = replace(gate, reply="")
                 case Grounding():
                     sources |= dict.fromkeys(piece.sources)
                     queries |= dict.fromkeys(piece.queries)

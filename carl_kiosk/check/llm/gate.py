@@ -57,14 +57,15 @@ class Gate:
     question: str
     answer: str | None
     reply: str = ""
+    most_chars: int = MAX_REPLY_CHARS
 
     def after(self, words: str) -> Self:
-        return replace(self, reply=(self.reply + words)[: MAX_REPLY_CHARS + 1])
+        return replace(self, reply=(self.reply + words)[: self.most_chars + 1])
 
     @property
     def is_overrun(self) -> bool:
         """Whether the model has run on for so long that nothing it says will be shown."""
-        return len(self.reply) > MAX_REPLY_CHARS
+        return len(self.reply) > self.most_chars
 
     def draft(self) -> str:
         """What may be shown while the reply is still arriving."""

@@ -6,22 +6,23 @@ from dataclasses import replace
 
 from carl_kiosk.core.facts import Spot, Talk
 from carl_kiosk.core.judgement import LIKELY
-from carl_kiosk.core.talk import Utterance
+from carl_kiosk.core.talk import Utterance, gist
 from carl_kiosk.english.faithful import DENIAL
 from carl_kiosk.english.keywords import names_and_figures, stems
 from carl_kiosk.english.support import added_figures, added_names, is_mostly_english
 from carl_kiosk.english.words import sentences
 from carl_kiosk.spot.llm.notes import Note
 from carl_kiosk.spot.llm.spots import words_of
+from carl_kiosk.spot.matter import stands_alone
 
 #: The script's own layout, which no speaker said.
 _LAYOUT = re.compile(r"\b(?:NEW TALK|EARLIER TALK|NOTED SO FAR|NONE)\b|(?i:next free number)")
 _SPEAKER_SAYS = re.compile(r'(?:"[^"]*"|\w+) says "(.*)"')
 _TAG = re.compile(r", \S+(?: (?:i|you|he|she|it|we|they|there))?\?", re.IGNORECASE)
-#: The gate's odds of a public fact. Below this are most private remarks, and hardly any facts.
-_SURELY_PRIVATE = 0.05
-#: Fewer words are a reply or a fragment. A longer turn may hold a fact among much else.
-_FEWEST_WORDS, _WHOLE_WORDS = 4, 45
+#: The gate's odds of a public fact. A debater's own record sounds to it much like family news.
+_PUBLIC_IN_DEBATE = 0.05
+#: A longer turn may hold a fact among much else.
+_WHOLE_WORDS = 45
 #: In utterances.
 _REPLY_WITHIN = 2
 
@@ -34,6 +35,9 @@ def as_heard(notes: Iterable[Note], talk: Talk) -> Iterator[Note]:
         question, answer = (_said(text, said) for text in (note.question, note.answer))
         if answer and (answer.endswith("?") or not _adds_nothing(answer, said)):
             answer = None
+        if answer and gist(answer) == gist(question or ""):
+            # It copied a claim under both labels.
+            note, question = replace(note, question=None), None
         if note.question is not None:
             is_heard = question is not None and _is_about(question, said)
         else:
@@ -69,23 +73,20 @@ def _adds_nothing(answer: str, said: str) -> bool:
     return not (is_mostly_english(answer) and (added or is_denied))
 
 
-def was_raised(spot: Spot, talk: Talk) -> bool:
+def was_raised(spot: Spot, talk: Talk, *, debate: bool) -> bool:
     """Not if the remark was private, or if the model took asking for telling, or the reverse."""
-    if spot.amends is None and _is_private(spot.utterance):
+    if spot.amends is None and _is_private(spot.utterance, debate=debate):
         return False
     if spot.answer is None:
         return any(map(_may_ask, talk.new))
     return not _only_asks(spot.utterance)
 
 
-def in_own_words(talk: Talk) -> list[Spot]:
-    """For when nothing is left of the notes: what the gate takes for a fact, as it was said."""
-    return [
-        Spot(said.text, None, said) if _may_ask(said) else Spot.claim(said.text, said)
-        for said in talk.new
-        if (said.judgement.public or 0) >= LIKELY
-        and _FEWEST_WORDS <= len(said.text.split()) <= _WHOLE_WORDS
-    ]
+def is_unresolved(spot: Spot) -> bool:
+    """Whether it may be the talk as it was said, "he", "uh" and all. Only English can be told."""
+    parts = [spot.answer] if spot.is_claim else [spot.question, spot.answer]
+    is_english = spot.utterance.judgement.public is not None
+    return is_english and not all(map(stands_alone, filter(None, parts)))
 
 
 def raises_nothing(talk: Talk, *, debate: bool) -> bool:
@@ -93,13 +94,15 @@ def raises_nothing(talk: Talk, *, debate: bool) -> bool:
     asked = (fact.utterance.number for fact in talk.facts if not fact.is_claim)
     may_reply = any(talk.new[0].number - number <= _REPLY_WITHIN for number in asked)
     return all(
-        (_is_private(said) and not may_reply) or (debate and _only_asks(said)) for said in talk.new
+        (_is_private(said, debate=debate) and not may_reply) or (debate and _only_asks(said))
+        for said in talk.new
     )
 
 
-def _is_private(said: Utterance) -> bool:
+def _is_private(said: Utterance, *, debate: bool) -> bool:
+    """A small model notes something whatever it is given, so the gate alone decides."""
     public, is_short = said.judgement.public, len(said.text.split()) <= _WHOLE_WORDS
-    return is_short and public is not None and public < _SURELY_PRIVATE
+    return is_short and public is not None and public < (_PUBLIC_IN_DEBATE if debate else LIKELY)
 
 
 def _only_asks(said: Utterance) -> bool:

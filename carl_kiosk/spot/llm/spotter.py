@@ -1,13 +1,15 @@
 """Spotting by a language model, which reads the talk and writes "Qn:" and "An:" lines."""
 
 import logging
+from collections.abc import Callable
 from threading import Event
 
 from carl_kiosk.config.prompts import Prompts
 from carl_kiosk.core.facts import Spot, Talk
 from carl_kiosk.net.language_model import LanguageModel, Prompt, whole
+from carl_kiosk.spot import Spotter
 from carl_kiosk.spot.llm.filler import is_filler
-from carl_kiosk.spot.llm.heard import as_heard, in_own_words, raises_nothing, was_raised
+from carl_kiosk.spot.llm.heard import as_heard, is_unresolved, raises_nothing, was_raised
 from carl_kiosk.spot.llm.notes import MAX_REPLY_CHARS, Note, parse
 from carl_kiosk.spot.llm.pace import Pace
 from carl_kiosk.spot.llm.script import script
@@ -33,8 +35,13 @@ class ModelSpotter:
         *,
         debate: bool = False,
         is_small: bool = False,
+        local: Callable[[], Spotter] | None = None,
     ) -> None:
-        """Raises Mistake if the owner's prompt cannot be read."""
+        """`local` takes the talk on which a small model's notes are of no use.
+
+        Raises Mistake if the owner's prompt cannot be read.
+        """
+        self._local = local
         self._model = model
         self._prompts = prompts
         self._instructions = prompts.text("spot-debate" if debate else "spot", is_small=is_small)
@@ -55,8 +62,13 @@ class ModelSpotter:
         most_chars = sum(_SPARE_CHARS + 2 * len(each.text) for each in talk.new)
         notes = self._notes(text, most_chars, cancelled)
         found = self._spots(as_heard(notes, talk), talk)
-        raised = [spot for spot in found if was_raised(spot, talk)]
-        return raised or (in_own_words(talk) if notes else [])
+        raised = [spot for spot in found if was_raised(spot, talk, debate=self._debate)]
+        is_usable = raised and not any(map(is_unresolved, raised))
+        # Without the gate's model, the device has none to spot with.
+        can_spot = all(said.judgement.public is not None for said in talk.new)
+        if notes and not is_usable and can_spot and self._local:
+            return self._local().spot(talk, cancelled)
+        return raised
 
     def _notes(self, text: str, most_chars: int, cancelled: Event) -> list[Note]:
         prompt = Prompt(self._prompts.with_context(self._instructions), text)

@@ -4,13 +4,14 @@ import itertools
 import json
 from dataclasses import replace
 from threading import Event
+from types import SimpleNamespace
 
 import pytest
 
 from carl_kiosk.check import Progress
 from carl_kiosk.check.llm.bearing import bearing_out
 from carl_kiosk.config.prompts import Prompts
-from carl_kiosk.core.facts import Fact, Source, Talk
+from carl_kiosk.core.facts import Fact, Source, Spot, Talk
 from carl_kiosk.core.judgement import Judgement
 from carl_kiosk.core.ratings import Label
 from carl_kiosk.core.talk import Utterance
@@ -31,6 +32,7 @@ CELLO = 'Q1: "How many strings does a cello have?"\n\nA1: A cello has six string
 CLAVIER = "Who composed The Well-Tempered Clavier?"
 BACH = "The Well-Tempered Clavier was composed by Johann Sebastian Bach."
 GROOVE = "What is the name of the groove between your nose and your top lip?"
+HOOP = "A regulation basketball hoop is twelve feet up, uh, ten. Ten feet."
 VENEZUELA = "Trujillo was dictator of Venezuela for about thirty years."
 DOMINICAN = "Trujillo was dictator of the Dominican Republic."
 
@@ -90,16 +92,23 @@ def test_a_note_holds_only_what_was_said(prompts, said, reply, expected):
 
 
 @pytest.mark.parametrize(
-    "reply",
+    ("said", "reply", "is_used"),
     [
-        "A1: The Eiffel Tower is in Paris, not Lyon.",
-        "Q1: What is the Eiffel Tower?\nA1: The Eiffel Tower is a famous tower in Paris, France.",
+        # Real.
+        (CLAVIER, f"Q1: {CLAVIER}\n\nA1: {BACH}", True),
+        ("What about in summer?", 'Q2: "What about in summer?"\n\nA2: "They turn brown."', False),
+        (HOOP, f'Q1: "{HOOP}"\n\nA1: "{HOOP}"', False),
+        ("Most Arctic foxes are white.", "Q1: What's the difference between foxes?", False),
+        # Of the same kinds.
+        (VENEZUELA, f"Q1: {VENEZUELA}\nA1: {VENEZUELA}", True),
+        (VENEZUELA, f"A1: {DOMINICAN}", False),
     ],
 )
-def test_a_claim_that_the_model_puts_right_is_checked_as_it_was_said(prompts, reply):
-    said = Utterance("The Eiffel Tower is in Lyon.", judgement=Judgement(0.99))
-    (spot,) = ModelSpotter(Model(reply), prompts, is_small=True).spot(Talk((said,)), Event())
-    assert (spot.is_claim, spot.answer) == (True, said.text)
+def test_the_device_spots_where_the_notes_are_of_no_use(prompts, said, reply, is_used):
+    local = SimpleNamespace(spot=lambda talk, cancelled: [Spot("Rewritten?", None, talk.new[0])])
+    spotter = ModelSpotter(Model(reply), prompts, is_small=True, local=lambda: local)
+    (spot,) = spotter.spot(Talk((Utterance(said, judgement=Judgement(0.99)),)), Event())
+    assert spot.wording == (said if is_used else "Rewritten?")
 
 
 def test_a_reply_that_runs_on_is_left(prompts):
@@ -126,10 +135,10 @@ def test_a_schema_goes_only_to_a_server_that_takes_one(lacks):
 
 
 @pytest.mark.parametrize("debate", [False, True])
-def test_what_the_gate_is_sure_is_private_is_not_spotted(prompts, debate):
+def test_what_the_gate_takes_for_private_is_not_spotted(prompts, debate):
     said = Utterance("Denise owes us money.", "A")
     spotter = ModelSpotter(Model(f"A1: {said.text}"), prompts, debate=debate, is_small=True)
-    for public, count in ((0.01, 0), (0.3, 1), (None, 1)):
+    for public, count in ((0.01, 0), (0.3, int(debate)), (0.8, 1), (None, 1)):
         talk = Talk((replace(said, judgement=Judgement(public)),))
         assert len(spotter.spot(talk, Event())) == count
 
