@@ -35,7 +35,7 @@ class Recorder(HTTPServer):
         threading.Thread(target=self.serve_forever, daemon=True).start()
 
     def missed_count(self) -> int:
-        """How many replies came too late, once those that Carl gave up waiting for have come too."""
+        """How many replies came too late, once all that were asked for have come."""
         # Requests are served one at a time, so this one's refusal comes after them all.
         requests.get(self.url, timeout=None)
         return self._missed

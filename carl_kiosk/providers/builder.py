@@ -39,6 +39,7 @@ from carl_kiosk.spot import Rewriter, Spotter
 from carl_kiosk.spot.gate import Gate
 
 if TYPE_CHECKING:
+    from carl_kiosk.check.llm.referee import Referee
     from carl_kiosk.spot.llm.spotter import ModelSpotter
 
 T = TypeVar("T")
@@ -171,9 +172,17 @@ class EngineBuilder:
 
         model, local = self.checking_model, self.local
         research = Research(local.retriever(), local.exact_steps())
+        is_small, referee = self.is_small("check"), self.referee()
         return ModelChecker(
-            model, self.prompts, provider.name, research, is_small=self.is_small("check")
+            model, self.prompts, provider.name, research, is_small=is_small, referee=referee
         )
+
+    def referee(self) -> "Referee | None":
+        """None unless the check stage's model is a small one."""
+        from carl_kiosk.check.llm.referee import Referee
+
+        entailer = Standby(self.local.entailer)
+        return Referee(lambda *texts: entailer().infer(*texts)) if self.is_small("check") else None
 
     @cached_property
     def checking_model(self) -> LanguageModel:

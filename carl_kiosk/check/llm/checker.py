@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from carl_kiosk.check import Progress
 from carl_kiosk.check.llm.bearing import bearing_out
 from carl_kiosk.check.llm.gate import MAX_REPLY_CHARS, Gate
+from carl_kiosk.check.llm.referee import Referee
 from carl_kiosk.config.prompts import Prompts
 from carl_kiosk.core.facts import Fact, Outcome, Source, Verdict
 from carl_kiosk.core.wording import Phrase
@@ -40,12 +41,14 @@ class ModelChecker:
         research: "Research | None" = None,
         *,
         is_small: bool = False,
+        referee: Referee | None = None,
     ) -> None:
         """Raises Mistake if one of the owner's prompts cannot be read."""
         self._model = model
         self._prompts = prompts
         self._engine = engine
         self._research = research
+        self._referee = referee
         self._most_read = _MOST_READ_IF_SMALL if is_small else None
         self._most_chars = _LONGEST_SMALL_REPLY if is_small else MAX_REPLY_CHARS
         names = ("check", "evidence") if research else ("check",)
@@ -72,9 +75,19 @@ class ModelChecker:
             return verdict
         sentence = fact.answer if verdict.outcome is Outcome.CORRECT else verdict.text
         sources = bearing_out(sentence, fact, passages) if sentence else ()
-        if not sources:
+        if not (sources and self._is_upheld(verdict, fact, passages)):
             return Verdict(Outcome.UNVERIFIABLE)
         return Verdict(verdict.outcome, verdict.text if _states_a_fact(verdict) else "", sources)
+
+    def _is_upheld(self, verdict: Verdict, fact: Fact, passages: Sequence[Passage]) -> bool:
+        if self._referee is None:
+            return True
+        if verdict.outcome is Outcome.CORRECT:
+            return self._referee.follows(fact.answer or "", passages)
+        is_needless = verdict.outcome is Outcome.CORRECTION and not self._referee.refutes(
+            verdict.text, fact.wording
+        )
+        return not is_needless and self._referee.follows(verdict.text, passages)
 
     def _ask(self, fact: Fact, passages: Sequence[Passage], progress: Progress) -> Verdict:
         draft = _Draft(progress.draft)

@@ -70,6 +70,7 @@ def checker(builder: EngineBuilder, *, live: bool) -> Checker:
             provider.name,
             agents,
             is_small=builder.is_small("check"),
+            referee=builder.referee(),
         )
         failover = builder.failover("check", service, lambda: local)
         judge = FailoverJudge(failover, has_stand_in=settings.is_auto("check"))

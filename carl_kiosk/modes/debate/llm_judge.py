@@ -4,6 +4,7 @@ import logging
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 
+from carl_kiosk.check.llm.referee import Referee
 from carl_kiosk.config.prompts import Prompts
 from carl_kiosk.core.errors import Mistake
 from carl_kiosk.core.facts import Outcome, Verdict
@@ -63,9 +64,10 @@ class ModelJudge:
         agent_pool: AgentPool,
         *,
         is_small: bool = False,
+        referee: Referee | None = None,
     ) -> None:
         """Raises Mistake if the owner's prompt cannot be read."""
-        self._is_small = is_small
+        self._is_small, self._referee = is_small, referee
         self._model = model
         self._prompts = prompts
         self._instructions = prompts.text("rate", is_small=is_small)
@@ -153,7 +155,9 @@ class ModelJudge:
         reply = read_reply(text or "", check_state.items)
         if reply and reply.label is None:
             return Verdict(Outcome.SKIP)
-        is_unsound = reply and self._is_small and not is_sound(reply, check_state.fact)
+        is_unsound = (
+            reply and self._is_small and not is_sound(reply, check_state.fact, self._referee)
+        )
         if reply and reply.label and _is_borne_out(reply) and not is_unsound:
             return self._rated(reply.label, reply, check_state)
         if check_state.is_incomplete:

@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from carl_kiosk.hear.local import LocalHearer
     from carl_kiosk.hear.twice import TwiceHearer
     from carl_kiosk.models.embedder import LocalEmbedder
+    from carl_kiosk.models.entailer import Entailer
     from carl_kiosk.models.gate import GateModel
     from carl_kiosk.models.piper import Piper
     from carl_kiosk.models.reranker import Reranker
@@ -154,11 +155,10 @@ class LocalEngines:
         from carl_kiosk.check.local.prose.weigher import Prose
         from carl_kiosk.check.local.prose.writer import Writer
         from carl_kiosk.check.retrieval import Retriever
-        from carl_kiosk.models.entailer import Entailer
         from carl_kiosk.models.reader import Reader
         from carl_kiosk.models.t5 import T5
 
-        entailer = self._once(Entailer, catalog.ENTAILER)
+        entailer = self.entailer()
         return Prose(
             Retriever(sources or self.sources(), self.reranker(), self.headings.allow),
             self.almanac(),
@@ -198,6 +198,11 @@ class LocalEngines:
 
         return self._once(LocalEmbedder, catalog.EMBEDDER)
 
+    def entailer(self) -> "Entailer":
+        from carl_kiosk.models.entailer import Entailer
+
+        return self._once(Entailer, catalog.ENTAILER)
+
     def reranker(self) -> "Reranker":
         from carl_kiosk.models.reranker import Reranker
 
@@ -213,9 +218,8 @@ class LocalEngines:
     @cached_property
     def headings(self) -> "Headings":
         from carl_kiosk.check.local.headings import Headings
-        from carl_kiosk.models.entailer import Entailer
 
-        return Headings(partial(self._once, Entailer, catalog.ENTAILER), self.embedder)
+        return Headings(self.entailer, self.embedder)
 
     def _has_encyclopedia(self) -> bool:
         from carl_kiosk.knowledge.library.encyclopedia import has_encyclopedia

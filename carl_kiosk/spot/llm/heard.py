@@ -7,7 +7,7 @@ from dataclasses import replace
 from carl_kiosk.core.facts import Spot, Talk
 from carl_kiosk.core.judgement import LIKELY
 from carl_kiosk.core.talk import Utterance, gist
-from carl_kiosk.english.faithful import DENIAL
+from carl_kiosk.english.faithful import DENIAL, grounded
 from carl_kiosk.english.keywords import names_and_figures, stems
 from carl_kiosk.english.support import added_figures, added_names, is_mostly_english
 from carl_kiosk.english.words import sentences
@@ -75,7 +75,8 @@ def _adds_nothing(answer: str, said: str) -> bool:
 
 def was_raised(spot: Spot, talk: Talk, *, debate: bool) -> bool:
     """Not if the remark was private, or if the model took asking for telling, or the reverse."""
-    if spot.amends is None and _is_private(spot.utterance, debate=debate):
+    is_private = _is_private(spot.utterance, debate=debate)
+    if spot.amends is None and (is_private or _is_made_up(spot, talk)):
         return False
     if spot.answer is None:
         return any(map(_may_ask, talk.new))
@@ -103,6 +104,14 @@ def _is_private(said: Utterance, *, debate: bool) -> bool:
     """A small model notes something whatever it is given, so the gate alone decides."""
     public, is_short = said.judgement.public, len(said.text.split()) <= _WHOLE_WORDS
     return is_short and public is not None and public < (_PUBLIC_IN_DEBATE if debate else LIKELY)
+
+
+def _is_made_up(spot: Spot, talk: Talk) -> bool:
+    """Whether its question has words of its own, as a quiz about the talk would."""
+    if spot.is_claim or spot.utterance.judgement.public is None:
+        return False
+    said = [each.text for each in (*talk.earlier, *talk.new)]
+    return grounded(spot.question, said, spot.utterance.text, is_question=True) is None
 
 
 def _only_asks(said: Utterance) -> bool:

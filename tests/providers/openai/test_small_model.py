@@ -99,6 +99,11 @@ def test_a_note_holds_only_what_was_said(prompts, said, reply, expected):
         ("What about in summer?", 'Q2: "What about in summer?"\n\nA2: "They turn brown."', False),
         (HOOP, f'Q1: "{HOOP}"\n\nA1: "{HOOP}"', False),
         ("Most Arctic foxes are white.", "Q1: What's the difference between foxes?", False),
+        (
+            "The wedding is on the twelfth, and Benin City being the capital of Delta State...",
+            "Q1: What is the date of the wedding?\nA1: The twelfth.",
+            False,
+        ),
         # Of the same kinds.
         (VENEZUELA, f"Q1: {VENEZUELA}\nA1: {VENEZUELA}", True),
         (VENEZUELA, f"A1: {DOMINICAN}", False),
