@@ -10,7 +10,7 @@ from carl_kiosk.net.language_model import LanguageModel, Prompt, whole
 from carl_kiosk.spot import Spotter
 from carl_kiosk.spot.llm.filler import is_filler
 from carl_kiosk.spot.llm.heard import as_heard, is_unresolved, raises_nothing, was_raised
-from carl_kiosk.spot.llm.notes import MAX_REPLY_CHARS, Note, parse
+from carl_kiosk.spot.llm.notes import MAX_REPLY_CHARS, parse
 from carl_kiosk.spot.llm.pace import Pace
 from carl_kiosk.spot.llm.script import script
 from carl_kiosk.spot.llm.spots import debaters_spots, spots
@@ -57,21 +57,21 @@ class ModelSpotter:
         if cancelled.wait(self._pace.turn() if self._pace else 0):
             return []
         if not self._is_small:
-            return self._spots(self._notes(script(talk), MAX_REPLY_CHARS, cancelled), talk)
+            return self._spots(parse(self._ask(script(talk), MAX_REPLY_CHARS, cancelled)), talk)
         text = f"{script(talk)}\n\n{_REQUEST.format(n=len(talk.facts) + 1)}"
         most_chars = sum(_SPARE_CHARS + 2 * len(each.text) for each in talk.new)
-        notes = self._notes(text, most_chars, cancelled)
-        found = self._spots(as_heard(notes, talk), talk)
+        reply = self._ask(text, most_chars, cancelled)
+        found = self._spots(as_heard(parse(reply), talk), talk)
         raised = [spot for spot in found if was_raised(spot, talk, debate=self._debate)]
-        is_usable = raised and not any(map(is_unresolved, raised))
+        is_usable = not any(map(is_unresolved, raised)) if raised else reply.strip() == "NONE"
         # Without the gate's model, the device has none to spot with.
         can_spot = all(said.judgement.public is not None for said in talk.new)
-        if notes and not is_usable and can_spot and self._local:
+        if not is_usable and can_spot and self._local:
             return self._local().spot(talk, cancelled)
         return raised
 
-    def _notes(self, text: str, most_chars: int, cancelled: Event) -> list[Note]:
+    def _ask(self, text: str, most_chars: int, cancelled: Event) -> str:
         prompt = Prompt(self._prompts.with_context(self._instructions), text)
         reply, _ = whole(self._model.stream(prompt, cancelled), most_chars)
         log.debug("The spotter wrote %r", reply)
-        return parse(reply)
+        return reply

@@ -104,6 +104,8 @@ def test_a_note_holds_only_what_was_said(prompts, said, reply, expected):
             "Q1: What is the date of the wedding?\nA1: The twelfth.",
             False,
         ),
+        (HOOP, "1. A regulation basketball hoop is twelve feet up, uh, ten.", False),
+        ("He opened the very first Walmart in Texas.", "A1:", False),
         # Of the same kinds.
         (VENEZUELA, f"Q1: {VENEZUELA}\nA1: {VENEZUELA}", True),
         (VENEZUELA, f"A1: {DOMINICAN}", False),
