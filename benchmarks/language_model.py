@@ -50,7 +50,9 @@ def main() -> None:
     parser.add_argument("url", type=_loopback, help="of a server with OpenAI's chat protocol")
     parser.add_argument("--model", default="default", help="its name on the server")
     parser.add_argument("--sample", type=int, help="how many to take, if not all")
-    parser.add_argument("--seed", type=int, default=20, help="of the order that they are taken in")
+    parser.add_argument(
+        "--seed", type=int, default=1931, help="of the order that they are taken in"
+    )
     parser.add_argument("--modes", nargs="+", choices=_MODES, default=_MODES)
     parser.add_argument("--engines", nargs="+", choices=_ENGINES, default=list(_ENGINES))
     parser.add_argument("--replies", type=Path, help="keep the replies here, and use them again")

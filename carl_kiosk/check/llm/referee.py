@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
-from carl_kiosk.english.keywords import overlap
+from carl_kiosk.english.keywords import overlap, stems
 from carl_kiosk.english.support import is_mostly_english
 from carl_kiosk.knowledge.passage import Passage, sentences
 
@@ -28,7 +28,10 @@ class Referee:
         return not is_mostly_english(claim) or self._infer(sentence, claim).entails > 0
 
     def refutes(self, sentence: str, claim: str) -> bool:
-        return not is_mostly_english(claim) or self._infer(sentence, claim).contradicts > 0
+        if not is_mostly_english(claim):
+            return True
+        # Anything seems to contradict a claim with no subject. "One" is as often a pronoun.
+        return len(stems(claim) - {"1"}) > 1 and self._infer(sentence, claim).contradicts > 0
 
     def _follows(self, sentence: str, told: Sequence[str]) -> bool:
         """The first to take a side decides: a later passage may be about a namesake."""

@@ -10,6 +10,9 @@ import pytest
 
 from carl_kiosk.check import Progress
 from carl_kiosk.check.llm.bearing import bearing_out
+from carl_kiosk.check.llm.checker import ModelChecker
+from carl_kiosk.check.llm.referee import Referee
+from carl_kiosk.config import paths
 from carl_kiosk.config.prompts import Prompts
 from carl_kiosk.core.facts import Fact, Source, Spot, Talk
 from carl_kiosk.core.judgement import Judgement
@@ -17,6 +20,9 @@ from carl_kiosk.core.ratings import Label
 from carl_kiosk.core.talk import Utterance
 from carl_kiosk.knowledge.passage import Passage
 from carl_kiosk.knowledge.semantic.finder import Found
+from carl_kiosk.models.cache import ModelCache
+from carl_kiosk.models.catalog import ENTAILER
+from carl_kiosk.models.entailer import Entailer
 from carl_kiosk.modes.assist.llm_prompter import ModelPrompter
 from carl_kiosk.modes.debate.check_state import Timing
 from carl_kiosk.modes.debate.llm_judge import ModelJudge
@@ -229,6 +235,56 @@ def test_silence_is_chosen_for_it(prompts, said, is_inquiry, found, is_asked):
     assert bool(model.prompts) == is_asked
 
 
+@pytest.fixture(scope="module")
+def referee():
+    return Referee(Entailer(ModelCache(paths.cache_dir() / "models").path(ENTAILER), 1).infer)
+
+
+FOX = [passage("An Arctic fox is brown in summer and white in winter.", "Arctic fox")]
+RIVERS = [
+    passage("The Colorado flows into the Gulf of California.", "Colorado River"),
+    passage("The Colorado flows southeast into the Gulf of Mexico.", "Colorado River (Texas)"),
+]
+WINTER_COAT = "Arctic foxes are typically white in winter and brown in summer."
+MOUTH = "What sea does the Colorado River come out to?"
+
+
+@pytest.mark.parametrize(
+    ("said", "passages", "sentence", "is_shown"),
+    [
+        # Real.
+        ("Most Arctic foxes are pure white in winter.", FOX, WINTER_COAT, False),
+        (MOUTH, RIVERS, "The Colorado River flows into the Gulf of Mexico.", False),
+        # Of the same kinds.
+        ("Arctic foxes are black in winter.", FOX, "An Arctic fox is white in winter.", True),
+        ("When is an Arctic fox brown?", FOX, "An Arctic fox is brown in winter.", False),
+        (MOUTH, RIVERS, "The Colorado River flows into the Gulf of California.", True),
+    ],
+)
+def test_a_sentence_in_a_passages_words_must_also_follow_from_it(
+    prompts, referee, said, passages, sentence, is_shown
+):
+    heard = fact(said)
+    if not said.endswith("?"):
+        heard = replace(heard, question=f"Is this true: {said}?", answer=said, is_claim=True)
+    model, research = Model(f"FACT: {sentence}"), SimpleNamespace(passages=lambda _: passages)
+    texts = [
+        ModelChecker(model, prompts, "openai", research, is_small=True, referee=each)
+        .check(heard, Progress())
+        .text
+        for each in (None, referee)
+    ]
+    assert texts == [sentence, sentence if is_shown else ""]
+
+
+def test_a_check_that_copies_its_prompt_is_hung_up_on(prompts):
+    words = iter(["Passage 1: A fox. "] * 100)
+    research = SimpleNamespace(passages=lambda _: FOX)
+    checker = ModelChecker(Model(words), prompts, "openai", research, is_small=True)
+    assert checker.check(fact("What is a fox?"), Progress()).text == ""
+    assert len(list(words)) > 80
+
+
 def rating(label, rationale):
     side = "supporting" if "True" in label else "contradicting"
     return json.dumps({"label": label, "rationale": rationale, side: ["E1"]})
@@ -253,6 +309,24 @@ def test_a_rating_needs_a_sentence_that_its_items_bear_out(prompts, reply, label
     agents = agent_pool(Scripted(item(f"{DOMINICAN} He ruled from 1930.")))
     judge = ModelJudge(Model(reply), prompts, "openai", agents, is_small=True)
     assert check(Rater(judge, "openai", None, Timing(10, 30)), VENEZUELA).rating.label is label
+
+
+@pytest.mark.parametrize(
+    ("claim", "sentence", "label", "expected"),
+    [
+        # Real.
+        ("Not one can fail.", "Failing is a flaw or weak point.", "False", Label.UNVERIFIABLE),
+        # Of the same kinds.
+        ("Trujillo was a dictator.", DOMINICAN, "Mostly False", Label.UNVERIFIABLE),
+        ("Trujillo had a spare room.", DOMINICAN, "Mostly True", Label.UNVERIFIABLE),
+        ("Trujillo was a dictator.", DOMINICAN, "True", Label.TRUE),
+        (VENEZUELA, DOMINICAN, "False", Label.FALSE),
+    ],
+)
+def test_a_label_must_follow_from_its_sentence(prompts, referee, claim, sentence, label, expected):
+    model, agents = Model(rating(label, sentence)), agent_pool(Scripted(item(sentence)))
+    judge = ModelJudge(model, prompts, "openai", agents, is_small=True, referee=referee)
+    assert check(Rater(judge, "openai", None, Timing(10, 30)), claim).rating.label is expected
 
 
 def test_it_is_offered_functions_once_and_not_asked_without_evidence(prompts):
