@@ -49,7 +49,7 @@ class ModelChecker:
         self._engine = engine
         self._research = research
         self._referee = referee
-        self._most_read = _MOST_READ_IF_SMALL if is_small else None
+        self._is_small = is_small
         self._most_chars = _LONGEST_SMALL_REPLY if is_small else MAX_REPLY_CHARS
         names = ("check", "evidence") if research else ("check",)
         self._instructions = "\n\n".join(prompts.text(name, is_small=is_small) for name in names)
@@ -67,7 +67,11 @@ class ModelChecker:
         return replace(verdict, engine=self._engine)
 
     def _over_evidence(self, research: "Research", fact: Fact, progress: Progress) -> Verdict:
-        if not (passages := research.passages(fact)[: self._most_read]):
+        # A small model cannot be trusted even to copy the calculator's result.
+        if self._is_small and (exact := research.exact(fact)):
+            return exact
+        most_read = _MOST_READ_IF_SMALL if self._is_small else None
+        if not (passages := research.passages(fact)[:most_read]):
             return Verdict(Outcome.UNVERIFIABLE)
         # Only a whole sentence can be held against the evidence, so there are no drafts.
         verdict = self._ask(fact, passages, Progress(cancelled=progress.cancelled))

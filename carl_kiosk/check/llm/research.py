@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from carl_kiosk.check.local.checker import Step
 from carl_kiosk.check.retrieval import Retriever
-from carl_kiosk.core.facts import Fact
+from carl_kiosk.core.facts import Fact, Verdict
 from carl_kiosk.knowledge.passage import Passage
 
 #: With the prompt, these fit well within the 4,096 tokens that a home server allows by default.
@@ -19,11 +19,14 @@ class Research:
         self._exact = exact
         self._retriever = retriever
 
+    def exact(self, fact: Fact) -> Verdict | None:
+        settled = (step.settle(fact) for step in self._exact)
+        return next((each for each in settled if each and each.sources), None)
+
     def passages(self, fact: Fact) -> list[Passage]:
         """The few that bear most on a fact, best first. Raises Fault if every source is broken."""
-        for step in self._exact:
-            if (exact := step.settle(fact)) and exact.sources:
-                return [Passage(exact.text, exact.sources[0].name, exact.sources[0])]
+        if exact := self.exact(fact):
+            return [Passage(exact.text, exact.sources[0].name, exact.sources[0])]
         topic = fact.wording if fact.is_claim else fact.question
         found = self._retriever.search(topic)
         if fact.answer and fact.answer != topic:

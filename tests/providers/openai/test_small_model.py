@@ -3,6 +3,7 @@
 import itertools
 import json
 from dataclasses import replace
+from datetime import date
 from threading import Event
 from types import SimpleNamespace
 
@@ -12,6 +13,8 @@ from carl_kiosk.check import Progress
 from carl_kiosk.check.llm.bearing import bearing_out
 from carl_kiosk.check.llm.checker import ModelChecker
 from carl_kiosk.check.llm.referee import Referee
+from carl_kiosk.check.llm.research import Research
+from carl_kiosk.check.local.calculator.calculator import Calculator
 from carl_kiosk.config import paths
 from carl_kiosk.config.prompts import Prompts
 from carl_kiosk.core.facts import Fact, Source, Spot, Talk
@@ -240,6 +243,10 @@ def referee():
     return Referee(Entailer(ModelCache(paths.cache_dir() / "models").path(ENTAILER), 1).infer)
 
 
+def finding(passages):
+    return SimpleNamespace(exact=lambda fact: None, passages=lambda fact: passages)
+
+
 FOX = [passage("An Arctic fox is brown in summer and white in winter.", "Arctic fox")]
 RIVERS = [
     passage("The Colorado flows into the Gulf of California.", "Colorado River"),
@@ -267,7 +274,7 @@ def test_a_sentence_in_a_passages_words_must_also_follow_from_it(
     heard = fact(said)
     if not said.endswith("?"):
         heard = replace(heard, question=f"Is this true: {said}?", answer=said, is_claim=True)
-    model, research = Model(f"FACT: {sentence}"), SimpleNamespace(passages=lambda _: passages)
+    model, research = Model(f"FACT: {sentence}"), finding(passages)
     texts = [
         ModelChecker(model, prompts, "openai", research, is_small=True, referee=each)
         .check(heard, Progress())
@@ -279,10 +286,19 @@ def test_a_sentence_in_a_passages_words_must_also_follow_from_it(
 
 def test_a_check_that_copies_its_prompt_is_hung_up_on(prompts):
     words = iter(["Passage 1: A fox. "] * 100)
-    research = SimpleNamespace(passages=lambda _: FOX)
-    checker = ModelChecker(Model(words), prompts, "openai", research, is_small=True)
+    checker = ModelChecker(Model(words), prompts, "openai", finding(FOX), is_small=True)
     assert checker.check(fact("What is a fox?"), Progress()).text == ""
     assert len(list(words)) > 80
+
+
+def test_the_calculators_result_is_not_passed_through_it(prompts):
+    model, research = (
+        Model("FACT: A fortnight is 72 hours."),
+        Research(None, [Calculator(date.today)]),
+    )
+    checker = ModelChecker(model, prompts, "openai", research, is_small=True)
+    verdict = checker.check(fact("How many hours are in a fortnight?"), Progress())
+    assert (verdict.text, model.prompts) == ("1 fortnight is 336 hours.", [])
 
 
 def rating(label, rationale):
