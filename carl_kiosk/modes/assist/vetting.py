@@ -28,6 +28,8 @@ def flaw(
         return "The card had a name or figure that no passage or speaker gave."
     if card.type is None and not (is_answer and is_sourced):
         return "The card had no label, and answered no question from a passage."
-    if not is_sourced and frozenset() < stems(card.text) <= stems(said):
+    # A passage can settle a choice in the asker's own words, but a question back settles nothing.
+    may_settle = is_sourced and not card.text.endswith("?")
+    if not may_settle and frozenset() < stems(card.text) <= stems(said):
         return "The card only repeated the talk."
     return None

@@ -199,6 +199,7 @@ def test_a_sentence_must_deny_what_its_passage_denies(text, sentence, is_borne_o
         (CLAVIER, "ANSWER: Handel composed it. [1]", ""),
         (CLAVIER, "ANSWER: Passage 1 says Bach.", ""),
         (CLAVIER, 'ANSWER: {"said": "Bach"}', ""),
+        ("Was Trujillo a dictator?", "QUESTION: Was Trujillo a dictator? [2]", ""),
         ("Denise owes us money.", "INFO: Denise owes us money.", ""),
         (
             "It is too dear.",
