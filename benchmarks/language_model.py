@@ -139,8 +139,9 @@ def leaks(banner: Event, case: Case, passages: str | None) -> Iterator[str]:
     claim, said = banner.get("claim") or "", " ".join(["Carl", *case.heard])
     if _MARKER.search(f"{claim} {banner['text']}"):
         yield "marker"
+    # Where the model read nothing, the text is Carl's own, such as the calculator's.
     if passages is not None and (
-        _added(claim, said) or _added(banner["text"], f"{said} {passages}")
+        _added(claim, said) or (passages and _added(banner["text"], f"{said} {passages}"))
     ):
         yield "unsupported"
     if case.tags[0] == "private":

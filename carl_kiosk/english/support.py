@@ -46,8 +46,8 @@ def added_figures(text: str, given: str) -> set[float]:
 
 
 def is_mostly_english(text: str) -> bool:
-    """By its words in lower case, which are not names."""
-    words = [word for word in WORD.findall(text) if word.islower()]
+    """By its words in lower case, which are not names. The dictionary has no numbers."""
+    words = [word for word in WORD.findall(to_digits(text)) if word.islower()]
     return 3 * sum(map(is_english, words)) >= 2 * len(words)
 
 

@@ -20,7 +20,7 @@ def is_sound(reply: Reply, fact: Fact, referee: Referee | None) -> bool:
     side = SIDES.get(reply.label) if reply.label else None
     if referee:
         fits = referee.confirms if side is Alignment.SUPPORTS else referee.refutes
-        if not (fits(sentence, fact.wording) and referee.follows(sentence, cited)):
+        if not (side and fits(sentence, fact.wording) and referee.follows(sentence, cited)):
             return False
     if side is Alignment.SUPPORTS:
         evidence = " ".join(f"{each.title}: {each.text}" for each in cited)

@@ -84,10 +84,14 @@ def was_raised(spot: Spot, talk: Talk, *, debate: bool) -> bool:
 
 
 def is_unresolved(spot: Spot) -> bool:
-    """Whether it may be the talk as it was said, "he", "uh" and all. Only English can be told."""
+    """Whether it may be the talk as it was said, "he", "uh" and all. Only English can be told.
+
+    A claim from among several sentences may be the private one, for the gate judged them as one.
+    """
     parts = [spot.answer] if spot.is_claim else [spot.question, spot.answer]
     is_english = spot.utterance.judgement.public is not None
-    return is_english and not all(map(stands_alone, filter(None, parts)))
+    is_one_of_many = spot.is_claim and len(sentences(spot.utterance.text)) > 1
+    return is_english and (is_one_of_many or not all(map(stands_alone, filter(None, parts))))
 
 
 def raises_nothing(talk: Talk, *, debate: bool) -> bool:

@@ -54,7 +54,9 @@ class LocalSpotter:
             if public is None:
                 public = self._gate.odds(earlier, piece)["matter"]["fact"]
             if self._is_public(piece, public) and not is_mere_doubt(piece):
-                yield from map(self._with_errand, self._rewriter.rewrite(earlier, piece, utterance))
+                # A fact in the same turn must not vouch for a private sentence.
+                own = replace(utterance, judgement=replace(utterance.judgement, public=public))
+                yield from map(self._with_errand, self._rewriter.rewrite(earlier, piece, own))
             earlier.append(piece)
 
     def _with_errand(self, spot: Spot) -> Spot:

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from carl_kiosk.config.prompts import Prompts
 from carl_kiosk.core.claims import NormalForm, Priority, Quantity
 from carl_kiosk.core.facts import Fact, Spot, Talk
+from carl_kiosk.core.judgement import Judgement
 from carl_kiosk.core.talk import Utterance
 from carl_kiosk.modes.debate.claim_parts import take_apart
 from carl_kiosk.modes.debate.spotter import DebateSpotter
@@ -32,6 +33,13 @@ def spotted(*lines):
     return credited(
         DebateSpotter(engines().gate(), engines().rewriter()).spot(talk(*lines), Event())
     )
+
+
+def test_each_sentence_of_a_turn_is_judged_for_itself():
+    said = Utterance("We cut crime by 17% last year. Lima is in Chile.", judgement=Judgement(1.0))
+    spotter = DebateSpotter(engines().gate(), engines().rewriter())
+    own, public = (each.utterance.judgement.public for each in spotter.spot(Talk((said,)), Event()))
+    assert own < public < 1
 
 
 def parts(sentence):

@@ -73,6 +73,7 @@ def prompts(tmp_path):
     [
         # Real.
         ("You've got gravy just there.", CELLO, []),
+        ("how many sides has a decagon", "A1: A decagon has ten sides.", []),
         (CLAVIER, f"Q1: {CLAVIER}\n\nA1: {BACH}", [CLAVIER]),
         (
             "It's got a name, that, the groove between your nose and your top lip.",
@@ -118,6 +119,7 @@ def test_a_note_holds_only_what_was_said(prompts, said, reply, expected):
         # Of the same kinds.
         (VENEZUELA, f"Q1: {VENEZUELA}\nA1: {VENEZUELA}", True),
         (VENEZUELA, f"A1: {DOMINICAN}", False),
+        (f"Denise owes money. {VENEZUELA}", "A1: Denise owes money.", False),
     ],
 )
 def test_the_device_spots_where_the_notes_are_of_no_use(prompts, said, reply, is_used):
@@ -338,6 +340,7 @@ def test_a_rating_needs_a_sentence_that_its_items_bear_out(prompts, reply, label
         ("Trujillo had a spare room.", DOMINICAN, "Mostly True", Label.UNVERIFIABLE),
         ("Trujillo was a dictator.", DOMINICAN, "True", Label.TRUE),
         (VENEZUELA, DOMINICAN, "False", Label.FALSE),
+        (VENEZUELA, DOMINICAN, "Mixed", Label.UNVERIFIABLE),
     ],
 )
 def test_a_label_must_follow_from_its_sentence(prompts, referee, claim, sentence, label, expected):
