@@ -55,7 +55,8 @@ class LocalSpotter:
                 public = self._gate.odds(earlier, piece)["matter"]["fact"]
             if self._is_public(piece, public) and not is_mere_doubt(piece):
                 # A fact in the same turn must not vouch for a private sentence.
-                own = replace(utterance, judgement=replace(utterance.judgement, public=public))
+                judgement = replace(utterance.judgement, public=public)
+                own = replace(utterance, judgement=judgement) if pieces[1:] else utterance
                 yield from map(self._with_errand, self._rewriter.rewrite(earlier, piece, own))
             earlier.append(piece)
 
