@@ -179,6 +179,7 @@ def test_openai_spots_and_then_checks_over_carls_own_evidence(said, evidence, fa
         server.say(f"A1: {said}", f"FACT: {fact}")
         env = {"CARL_OPENAI_BASE_URL": server.url, "CARL_OPENAI_MODEL": MODEL}
         env |= {"CARL_ENGINES_SPOT": "openai", "CARL_ENGINES_CHECK": "openai"}
+        env |= {"CARL_OPENAI_SMALL": "off"}
         done = carl("check", "-", "--json", stdin=said, env=env)
     assert verdicts(done) == [("correction", "openai")]
     assert evidence in server.requests[1].text
