@@ -50,7 +50,6 @@ class Image:
             kiwix.publish(site, kiwix.small_wikipedia(self.folder).read_bytes())
             variables = {
                 "BUILDERS_CACHE": str(cache_dir()),
-                "CARL_LOCAL_WHISPER": "tiny",
                 "WIKIPEDIA": "top-leads",
                 "CARL_KIWIX_CATALOGUE_URL": site.url,
                 "GEMINI_API_KEY": "the-builders-own",

@@ -43,6 +43,7 @@ class Machine:
     def __init__(self, image, serial_log: Path):
         self._image = image
         self._serial_log = serial_log
+        self._kernel_options = [*_KERNEL_OPTIONS]
         #: What is written goes here, and leaves the image as the builder made it.
         self._card = image.folder / "card.qcow2"
 
@@ -65,8 +66,9 @@ class Machine:
         self._qemu.wait()
         self._scratch.cleanup()
 
-    def take_new_card(self):
+    def take_new_card(self, *kernel_options):
         self.__exit__()
+        self._kernel_options += kernel_options
         self.__enter__()
 
     @property
@@ -136,7 +138,7 @@ class Machine:
             # As little memory as Carl asks for.
             *(("-m", "2048"), _processor(image.base / "vmlinuz")),
             *(("-kernel", image.base / "vmlinuz"), ("-initrd", image.base / "initrd.img")),
-            ("-append", " ".join([*line.decode().split(), *_KERNEL_OPTIONS])),
+            ("-append", " ".join([*line.decode().split(), *self._kernel_options])),
             ("-drive", f"file={self._card},if=virtio,cache=unsafe"),
             ("-virtfs", f"local,path={image.source},mount_tag=source,security_model=none"),
             ("-device", "qemu-xhci"),

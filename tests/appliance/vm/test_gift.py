@@ -18,6 +18,8 @@ IDENTITY = "cat /etc/machine-id /etc/ssh/ssh_host_ed25519_key.pub"
 #: An update that passes for sound, since it tries nothing, and then erases the owner's data.
 SPOILER = "[Service]\nExecStartPre=/bin/find /var/lib/carl -maxdepth 1 -type f -delete\n"
 UNTRIED = {"setup/release.sh": "prove_release() { :; }"}
+#: Timing the engines takes many minutes here, so only the first boot does it.
+UNTIMED = "CARL_LOCAL_WHISPER=tiny"
 
 
 @pytest.fixture(scope="module")
@@ -69,6 +71,7 @@ def test_boots_into_fullscreen_with_no_network(machine, diner):
     assert (machine.service("ActiveState"), machine.service("NRestarts")) == ("active", "0")
     assert machine.run(f"stat --format %U /proc/{machine.service('MainPID')}") == "carl"
     assert machine.run("systemctl --failed --no-legend") == ""
+    assert "Carl will hear with" in machine.run("journalctl --unit carl-first-boot")
     assert machine.run("systemctl is-active ssh", check=False) == "inactive"
     assert int(machine.run("findmnt --bytes --noheadings --output SIZE /")) > 0.95 * CARD_BYTES
 
@@ -137,6 +140,7 @@ class TestUpdating:
     @pytest.fixture(autouse=True)
     def _keeps_everything(self, machine, diner, phone, backup):
         machine.run(f"mountpoint {SOURCE} || mount --mkdir -t 9p source {SOURCE}")
+        machine.run(f"systemctl set-environment {UNTIMED}")
         yield
         assert belongings(phone) == backup[1]
         assert len(machine.run("ls /opt/carl/releases").split()) == 1
@@ -195,7 +199,7 @@ def test_is_given_away(machine, diner, phone, backup):
 
 def test_a_new_card_takes_the_backup_over_the_hotspot_alone(machine, diner, phone, backup):
     file, owned, identity = backup
-    machine.take_new_card()
+    machine.take_new_card(f"systemd.setenv={UNTIMED}")
     open_hotspot(machine, diner, phone)
     assert not set(machine.run(IDENTITY).splitlines()) & set(identity.splitlines())
     phone.post("/page/network/alone")
