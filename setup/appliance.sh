@@ -94,6 +94,7 @@ take_over() {
     step data
     if [[ -n $OLD ]]; then
         if is_ready; then was_ready=true; fi
+        if is_update; then announce "Carl is updating. This takes several minutes."; fi
         # A 2 GB Pi has no room for the models twice, and tuning needs the processor to itself.
         stop_carl
         keep_way_back "$OLD"

@@ -15,7 +15,7 @@ fill_card() {
         resize2fs "$partition"
 }
 
-echo "Carl is getting ready. The first start takes a few minutes." >/dev/tty1
+announce "Carl is getting ready. This takes a few minutes."
 fill_card || exit
 if command -v ssh-keygen >/dev/null; then ssh-keygen -A; fi
 rm "$FIRST_BOOT"

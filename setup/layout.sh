@@ -27,3 +27,7 @@ LIVE_NETWORKS=/run/NetworkManager/system-connections
 KEPT_NETWORKS=/etc/NetworkManager/system-connections
 HOTSPOT_DNS=/etc/NetworkManager/dnsmasq-shared.d/carl.conf
 LOCK=/run/carl-setup.lock
+CONSOLE=/dev/tty1
+
+# announce SENTENCE: on the screen, in place of the boot's messages, while Carl is not drawing.
+announce() { { printf '\ec\e[?25l\n  %s\n' "$1" >"$CONSOLE"; } 2>/dev/null || true; }
