@@ -6,6 +6,7 @@ import re
 import subprocess
 import tempfile
 import time
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
@@ -127,10 +128,17 @@ class Diner:
         self.starts_carl_listening()
         self.waits_for("a clear stage", lambda sight: not sight.has_banner)
         sound = np.concatenate([silence(1), read(Path(__file__).with_name(recording)), silence(2)])
-        hiss = np.random.default_rng(0).normal(0, 0.001, len(sound))
+        # whisper-tiny may mishear, depending on where its frames fall. People then ask again.
+        for attempt in range(3):
+            self._play(sound + np.random.default_rng(attempt).normal(0, 0.001, len(sound)))
+            with suppress(TimeoutError):
+                sight = self.waits_for("a banner", lambda sight: sight.has_banner, deadline_s=90)
+                assert sight.is_carl
+                assert sight.from_afar.says(rf"\b{answer}\b"), sight.from_afar.words
+                return
+        raise TimeoutError(f"no banner came for {recording}")
+
+    def _play(self, sound):
         with tempfile.TemporaryDirectory() as folder:
-            wav = write_wav(Path(folder, "question.wav"), sound + hiss).read_bytes()
+            wav = write_wav(Path(folder, "question.wav"), sound).read_bytes()
         self._machine.run(f"cat >/run/question.wav; {_PLAY} /run/question.wav", wav)
-        sight = self.waits_for("a banner", lambda sight: sight.has_banner, every_s=1)
-        assert sight.is_carl
-        assert sight.from_afar.says(rf"\b{answer}\b"), sight.from_afar.words

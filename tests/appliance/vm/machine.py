@@ -32,7 +32,8 @@ def wait_for(look, what, deadline_s=_BOOT_DEADLINE_S, every_s=2):
     """The first true thing that `look` returns."""
     deadline = time.monotonic() + deadline_s
     while not (found := look()):
-        assert time.monotonic() < deadline, f"waited {deadline_s} s for {what}"
+        if time.monotonic() > deadline:
+            raise TimeoutError(f"waited {deadline_s} s for {what}")
         time.sleep(every_s)
     return found
 
