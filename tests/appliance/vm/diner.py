@@ -65,8 +65,11 @@ class Sight:
     @cached_property
     def words(self):
         # Tesseract wants dark print on white, and one thread is its fastest.
-        page = io.BytesIO()
-        self.picture.convert("L").point(lambda light: max(0, 255 - 2 * light)).save(page, "ppm")
+        page, picture = io.BytesIO(), self.picture.copy()
+        if self.code:
+            # It would find letters in the code, which fills the left half above the strip.
+            picture.paste(0, (0, 0, picture.width // 2, picture.height * 7 // 8))
+        picture.convert("L").point(lambda light: max(0, 255 - 2 * light)).save(page, "ppm")
         read = subprocess.run(
             ["tesseract", "-", "-", "--psm", "6"],
             input=page.getvalue(),

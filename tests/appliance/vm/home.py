@@ -10,6 +10,7 @@ NAME, PASSWORD = 'Gran’s "home"; 2', " it's $(open) \\sesame "
 
 #: The first radio is left to Carl.
 _SWITCH_ON = r"""
+[ ! -e /run/home ] || exit 0
 modprobe mac80211_hwsim radios=3
 for each in 1:router 2:phone; do
     ip netns add ${each#*:}

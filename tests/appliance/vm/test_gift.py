@@ -91,7 +91,8 @@ def test_a_phone_gives_carl_the_wifi_at_the_second_try(machine, diner, phone):
     assert [each["name"] for each in phone.get("/page/network")["nearby"]] == [home.NAME]
 
     phone.post("/page/network/join", name=home.NAME, password="not this one", country="IE")
-    assert diner.reads("password for .* was wrong").code == hotspot
+    diner.reads("Joining")
+    assert diner.reads("was wrong").code == hotspot
     phone.joins_by(hotspot)
     assert "was wrong" in phone.get("/page/network")["trouble"]
 
