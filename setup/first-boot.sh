@@ -16,6 +16,7 @@ fill_card() {
 }
 
 announce "Carl is getting ready. This takes a few minutes."
+trap 'announce ""' EXIT
 fill_card || exit
 if command -v ssh-keygen >/dev/null; then ssh-keygen -A; fi
 rm "$FIRST_BOOT"

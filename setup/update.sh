@@ -92,7 +92,7 @@ is_newer() {
 update_install() {
     [[ $(field "$FOUND" result) == newer && -d $OFFER ]] || refuse "No newer Carl has been found."
     printf '%s\n' format=1 "commit=$(field "$OFFER/$ORIGIN" commit)" step=space | save "$ATTEMPT" 644
-    trap 'echo ended=yes >>"$ATTEMPT"; sync "$ATTEMPT"' EXIT
+    trap 'echo ended=yes >>"$ATTEMPT"; sync "$ATTEMPT"; announce ""' EXIT
     [[ -z $(doubt_disk) ]] || fail "$(doubt_disk)"
     echo step=packages >>"$ATTEMPT"
     # Whatever else the installer doubts, the owner has overruled once already.
