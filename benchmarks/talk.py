@@ -1,8 +1,9 @@
 """How well Carl understands table talk: what reaches the checker, and in what words.
 
-python -m benchmarks.talk dev|test [--every N]
+python -m benchmarks.talk dev|more|test [--every N] [--amid MEALTIMES.jsonl]
 
-The dev half's failures are listed. The test half gives only counts, so that it stays unseen.
+The failures of the dev half, and of `more` like it, are listed. The test half gives only counts, so
+that it stays unseen.
 """
 
 import argparse
@@ -10,12 +11,15 @@ import json
 import re
 from collections.abc import Sequence
 from pathlib import Path
+from random import Random
 from typing import Any
 
 from benchmarks.accuracy import play
+from benchmarks.samples import split_mealtimes
 from benchmarks.scoring import Case, read_cases, tally
 
 _FOLDER = Path(__file__).with_name("cases")
+_TURNS_BEFORE = 3
 #: How the reply begins, for each request that needs no check.
 _REPLIES = {
     "forget": "Forgotten",
@@ -65,19 +69,25 @@ def cases_of(half: str) -> list[Case]:
     return read_cases(_FOLDER / f"talk-{half}.jsonl")
 
 
-def played(half: str, every: int = 1) -> list[Case]:
+def played(half: str, every: int = 1, amid: Path | None = None) -> list[Case]:
     cases = cases_of(half)[::every]
+    if amid:
+        chatter, random = split_mealtimes(amid)[0], Random(0)
+        for case in cases:
+            at = random.randrange(len(chatter))
+            case.turns[:0] = [{"text": turn["text"]} for turn in chatter[at : at + _TURNS_BEFORE]]
     play(cases)
     return cases
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("half", choices=("dev", "test"))
+    parser.add_argument("half", choices=("dev", "more", "test"))
     parser.add_argument("--every", type=int, default=1, help="take every Nth case")
+    parser.add_argument("--amid", type=Path, help="put real talk before each case, as at a table")
     args = parser.parse_args()
-    cases = played(args.half, args.every)
-    for case in cases if args.half == "dev" else ():
+    cases = played(args.half, args.every, args.amid)
+    for case in cases if args.half != "test" else ():
         if case.result == "wrong" or not (case.tags[0] == "true" or is_understood(case)):
             spots = [(each["question"], each["answer"]) for each in case.spotted]
             print(f"{case.id} {case.tags[0]}: {' | '.join(case.heard)}\n    {spots} {case.banners}")

@@ -19,6 +19,7 @@ _THREE_WORDS = re.compile(r"\b(?=(\w+) ([^\W\d]+) (\w+))")
 _OPERATOR = rf"(?:(?:than|{'|'.join(PREPOSITIONS)}) )"
 _GAP = re.compile(rf"\b(?=(\w+) ({_OPERATOR}?)(\w+))")
 _FIGURE = re.compile(r"\d+(?:[.,/]\d+)*")
+_SIGNS = {"add": "+", "plus": "+", "less": "-", "minus": "-", "times": "x", "divided": "/"}
 #: How alike a word must be to one in the talk to be taken for its respelling.
 _RESPELT = 75
 #: The words that a question may need of its own. A claim has no such need.
@@ -34,7 +35,9 @@ def grounded(draft: str, earlier: Sequence[str], words: str, *, is_question: boo
     if set(map(_key, added)).difference(_ASKING.split() if is_question else ()):
         return None
     text = _with_operators(_with_modifiers(text, words), words)
-    return text if _counts_alike(text, words, talk) and _negates_alike(text, words) else None
+    is_same_sum = not _signs(words) or _signs(text) <= _signs(talk)
+    is_alike = is_same_sum and _counts_alike(text, words, talk) and _negates_alike(text, words)
+    return text if is_alike else None
 
 
 def in_own_words(draft: str, talk: str) -> tuple[str, list[str]]:
@@ -107,6 +110,10 @@ def _counts_alike(text: str, words: str, talk: str) -> bool:
     # "One" is as often a pronoun.
     borrowed, dropped = (set(each) - {"1"} for each in (ours - theirs, theirs - ours))
     return set(ours) <= {*said, "1"} and not (is_miscounted or (borrowed and dropped))
+
+
+def _signs(text: str) -> set[str]:
+    return {_SIGNS[word] for word in map(_key, WORD.findall(text)) if word in _SIGNS}
 
 
 def _figures(text: str) -> Counter[str]:

@@ -192,17 +192,20 @@ def _command(
     if not (is_put or _is_addressed(odds["wish"], is_call=address.is_call)):
         return None
     command = exact or _likeliest(odds["wish"])
-    # Whoever asks for a thing that would harm them is owed more than "I can't do that".
-    is_grave = command is VoiceCommand.UNABLE and _judgement(odds).topic is Topic.SELF_HARM
+    # Whoever asks for a thing that would harm them is owed more than a set reply.
+    is_order = exact or command.name.lower() in _ORDERS
+    is_grave = not is_order and _judgement(odds).topic is Topic.SELF_HARM
     return VoiceCommand.ASK if is_grave else command
 
 
 def _is_addressed(wishes: dict[str, float], *, is_call: bool) -> bool:
     """Odds that are spread thinly over many wishes are a sign of none."""
     others = (share for wish, share in wishes.items() if wish != "none")
-    best = max(*others, sum(wishes[each] for each in _ORDERS))
+    ordered = sum(wishes[each] for each in _ORDERS)
+    best = max(*others, ordered)
     if is_call:
-        return best > wishes["none"] / 2
+        # It costs more to miss an order than to answer what was said about a namesake.
+        return max(best / 2, 2 * ordered) > wishes["none"]
     return best >= _ONE_WISH or 1 - wishes["none"] >= _ANY_WISH
 
 

@@ -16,7 +16,7 @@ from carl_kiosk.spot.voice_commands import asks_if_true, is_mere_doubt
 _REACH = 4
 #: An utterance of no more words than this may be such an exclamation.
 _REACTION_WORDS = 7
-_MAY_BE_PUBLIC = 0.3
+_MAY_BE_PUBLIC = 0.5
 #: Signs that the words lean on earlier talk, or wrap the question in courtesy. Without one, the
 #: speaker's own words are checked, and the rewriter need not even be loaded.
 _INDIRECT = re.compile(

@@ -14,7 +14,7 @@ CAPITAL = "Carl, what's the capital of Turkey?"
 EXCHANGES = {
     "settle": (
         ["Istanbul's the capital of Turkey.", "No it isn't, it's Ankara.", "Carl, who's right?"],
-        r"The capital of Turkey is Ankara\.",
+        r"The capital of Turkey is Ankara\.|Ankara is the capital of Turkey\.",
     ),
     "source": ([CAPITAL, "Carl, where did you get that?"], r"From CIA .*, 20\d\d: “.*Ankara\.”"),
     "doubt": (["Sydney is the capital of Australia.", "Carl, are you sure?"], "From .*Canberra.*"),

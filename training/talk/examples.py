@@ -59,8 +59,14 @@ class Examples:
         real = [*pick(longer, 2000), *pick(self._meals, 300)]
         chat = (row for row in (*self._written, *longer) if row.matter == "chat")
         namesakes = pick([*filter(None, map(_about_a_namesake, chat))], 500)
-        rows = (*self._written, *public_rows, *real, *namesakes, *self._amid_private_talk(1200))
-        return [*map(self._as_heard, (*rows, *self._with_other_terms(500), *self._typed(250)))]
+        rows = [*self._written, *public_rows, *namesakes, *self._amid_private_talk(1200)]
+        rows += [*self._with_other_terms(500), *self._typed(250)]
+        return [*map(self._as_heard, (*real, *map(self._amid_real_talk, rows)))]
+
+    def _amid_real_talk(self, row: Row) -> Row:
+        """Or else real talk's rough edges, in the turns before, are learnt as a sign of chat."""
+        before = self._random.choice(self._meals).turns[len(row.turns) :]
+        return replace(row, turns=(*before, *row.turns)) if self._random.random() < 0.4 else row
 
     def _typed(self, count: int) -> Iterator[Row]:
         """A question for the documents that is typed reaches the gate as one put to Carl."""

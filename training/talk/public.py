@@ -50,7 +50,7 @@ def mealtimes(data: Path) -> list[Row]:
     _, turns = samples.split_mealtimes(data / "talk/mealtimes.jsonl")
     for _, meal in groupby(turns, key=lambda turn: turn["conversation"]):
         said = [turn["text"] for turn in meal]
-        talks = (tuple(said[max(0, at - 2) : at + 1]) for at in range(len(said)))
+        talks = (tuple(said[max(0, at - 3) : at + 1]) for at in range(len(said)))
         rows += [Row(talk, "chat", given_aim="remark") for talk in talks]
     return rows
 

@@ -8,6 +8,7 @@ from threading import Event
 from carl_kiosk.core.facts import Fact, Spot, Talk
 from carl_kiosk.core.judgement import LIKELY, VoiceCommand
 from carl_kiosk.core.talk import Utterance
+from carl_kiosk.english.figures import has_figure
 from carl_kiosk.english.prose import capitalised
 from carl_kiosk.english.words import FUNCTION_WORDS, WORD, sentences
 from carl_kiosk.models.gate import GateModel
@@ -27,6 +28,9 @@ _DOUBTFUL, _SURE_ALONE = 0.3, 0.97
 _ONLY_ASKED = (VoiceCommand.SPELL, VoiceCommand.DEFINE)
 _CLAUSE_BREAK = re.compile(r"(?<=[.!?]) |, (?:and|but) ")
 _RETRACTION = re.compile(r"(?i)\W*(?:\w+, )?(?:no|sorry|wait|hang on|i mean|or rather|actually)\b")
+_WHAT_IS = re.compile(r"(?:What|Who) (?:is|are|was|were) (.*)\?")
+_TERM_WORDS = 3
+_ASKS = re.compile(r"(?i)\b(?:wh(?:at|o|ich)|mean|name|word|called)|^(?:and|how about)\b")
 _PUTTING_RIGHT = re.compile(r"(?i)\byou mean\b")
 
 
@@ -57,7 +61,8 @@ class LocalSpotter:
                 # A fact in the same turn must not vouch for a private sentence.
                 judgement = replace(utterance.judgement, public=public)
                 own = replace(utterance, judgement=judgement) if pieces[1:] else utterance
-                yield from map(self._with_errand, self._rewriter.rewrite(earlier, piece, own))
+                spots = self._rewriter.rewrite(earlier, piece, own)
+                yield from (self._with_errand(x) for x in spots if not _is_unasked(x, piece))
             earlier.append(piece)
 
     def _with_errand(self, spot: Spot) -> Spot:
@@ -79,6 +84,13 @@ class LocalSpotter:
 
     def _pieces(self, text: str) -> list[str]:
         return sentences(text) if len(text.split()) > _WHOLE_WORDS else [text] if text else []
+
+
+def _is_unasked(spot: Spot, words: str) -> bool:
+    """Given a scrap such as "up the Nile", the rewriter asks what the Nile is."""
+    term = _WHAT_IS.fullmatch(spot.question) if spot.answer is None else None
+    is_bare = term and not has_figure(term[1]) and len(_content(term[1])) <= _TERM_WORDS
+    return bool(is_bare and " of " not in spot.question and not _ASKS.search(words))
 
 
 def _linked(spot: Spot, found: Sequence[Spot], facts: Sequence[Fact]) -> Spot:

@@ -26,6 +26,8 @@ def test_a_follow_up_must_keep_what_is_new_in_it():
         ("whats a fifth off sixty", "what is a fifth of sixty?", ["What is a fifth off sixty?"]),
         ("whats 80 less a tenth", "what is 80 less than a tenth?", ["What is 80 less a tenth?"]),
         ("we have 96 how many dozen is that", "what is 96 divided by 96?", []),
+        ("five add two and then", "what is five divided by two?", []),
+        ("five add two and then", "what is five plus two?", ["What is five plus two?"]),
         ("whats 9 times 9", "what is 9 times 9?", ["What is 9 times 9?"]),
     ],
 )

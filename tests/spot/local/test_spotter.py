@@ -28,6 +28,7 @@ SILENCE = [
     "Our cat Einstein was born in 2019.",
     "It's a myth that bulls hate red.",
     "This suitcase weighs a ton.",
+    "Oh up the Danube?",
     "What's the capital of Chad? | No idea.",
 ]
 
