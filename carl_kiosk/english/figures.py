@@ -133,6 +133,9 @@ class Figure:
         """What a bare number may stand for: the other system's unit, or "million" left unsaid."""
         if self.unit and (other := units.COUNTERPARTS.get(self.unit)):
             yield replace(self, unit=other).beside(self) or self
+        if self.unit == units.DEGREES:
+            for heat in (units.CELSIUS, units.COUNTERPARTS[units.CELSIUS]):
+                yield from replace(self, unit=heat)._also_said_as()
         scales = (scale for scale in (10**3, 10**6, 10**9) if self.value >= scale)
         yield from (self._times(Fraction(1, scale)) for scale in scales)
 

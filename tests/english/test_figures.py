@@ -12,6 +12,9 @@ six legs | eight eyes | None
 twelve nights | eight | WRONG
 twelve nights | eight days | None
 no moons | two | WRONG
+thirty-two degrees | 0 degrees | NEAR
+100 degrees | 212 degrees | NEAR
+5 degrees | 100 degrees | WRONG
 the third | fourth planet | WRONG
 Eighty-two | 1977 | WRONG
 Seventy-seven | 16 August 1977 | RIGHT
