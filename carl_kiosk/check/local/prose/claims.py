@@ -146,11 +146,10 @@ class Verifier:
         if not is_at_odds(claim, reply, value, excerpt.hit, inquiry):
             return
         by_source = self._infer(excerpt.premise, claim)
+        if by_source.contradicts <= 0 or answer.signals["entails"] <= 0:
+            return
         by_banner = self._infer(answer.banner, claim)
-        if (
-            min(by_source.contradicts, answer.signals["entails"]) <= 0
-            or by_banner.refutes < _UNREFUTED
-        ):
+        if by_banner.refutes < _UNREFUTED:
             return
         signals = {
             "answer_odds": min(Scale.named("answers").odds(answer.signals), 5),

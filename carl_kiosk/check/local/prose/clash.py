@@ -39,8 +39,8 @@ def _may_be_a_namesakes(said: str, hit: Hit, inquiry: Inquiry) -> bool:
 
 def _has_a_longer_name(hit: Hit, claim: str, value: str, inquiry: Inquiry) -> bool:
     """Dundee is not "Dundee, Iowa". Nor is Napoleon "Marty Napoleon", having his own article."""
-    words = WORD.findall(hit.subject)
-    name = " ".join(word for word in words if stems(word) & names_and_figures(claim))
+    words, named = WORD.findall(hit.subject), names_and_figures(claim)
+    name = " ".join(word for word in words if stems(word) & named)
     rest = stems(hit.subject) - stems(f"{claim} {value}")
     if hit.passage.is_own or not (name and rest) or any(map(str.islower, words)):
         return False

@@ -76,7 +76,9 @@ def _nearest(
     """The sentences that can stand alone and have most of the claim's telling words."""
     found: dict[str, Excerpt] = {}
     for hit in hits[:_MOST_PASSAGES]:
-        for excerpt in excerpts(hit) if (name := _name(hit, claim)) else ():
+        if not (name := _name(hit, claim)):
+            continue
+        for excerpt in excerpts(hit):
             quote = excerpt.quote(claim)
             if quote and overlap(name, quote) == 1 and not is_narrower(quote, claim):
                 found.setdefault(quote, excerpt)
