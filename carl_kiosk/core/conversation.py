@@ -20,8 +20,8 @@ class Conversation:
         """Past so many `unspotted` utterances, the oldest is let go."""
         self._counters = counters
         self._earlier: deque[Utterance] = deque(maxlen=_CONTEXT_UTTERANCES)
-        #: For the gate alone, since a spotter may be a service.
-        self._withheld: deque[Utterance] = deque(maxlen=_CONTEXT_UTTERANCES)
+        #: The numbers of those that are for the gate alone, since a spotter may be a service.
+        self._withheld: set[int] = set()
         self._unspotted: deque[Utterance] = deque(maxlen=unspotted)
         self._requests_made = 0
         self._request_out: int | None = None
@@ -41,14 +41,17 @@ class Conversation:
     def add(self, utterance: Utterance) -> None:
         self._unspotted.append(utterance)
 
-    def add_context(self, utterance: Utterance, *, may_send: bool) -> None:
+    def add_context(self, utterance: Utterance) -> None:
         """One that is not to be spotted still bears on those that are."""
-        (self._earlier if may_send else self._withheld).append(utterance)
+        self._earlier.append(utterance)
+
+    def withhold(self, utterance: Utterance) -> None:
+        """Tell no spotter of it, nor of a fact that it raised."""
+        self._withheld.add(utterance.number)
 
     def so_far(self, facts: tuple[Fact, ...]) -> Talk:
         """All the recent talk as context, whether or not the spotter has seen it."""
-        said = [*self._earlier, *self._withheld, *self._unspotted]
-        said.sort(key=lambda each: each.number)
+        said = sorted([*self._earlier, *self._unspotted], key=lambda each: each.number)
         return Talk((), tuple(said[-_CONTEXT_UTTERANCES:]), facts)
 
     def request(self, facts: tuple[Fact, ...]) -> RunSpotter | None:
@@ -56,7 +59,9 @@ class Conversation:
             return None
         size = min(len(self._unspotted), _BATCH_UTTERANCES)
         new = tuple(self._unspotted.popleft() for _ in range(size))
-        talk = Talk(new, tuple(self._earlier), facts)
+        earlier = tuple(each for each in self._earlier if each.number not in self._withheld)
+        facts = tuple(each for each in facts if each.utterance.number not in self._withheld)
+        talk = Talk(new, earlier, facts)
         self._earlier.extend(new)
         self._requests_made += 1
         self._request_out = self._requests_made
@@ -72,10 +77,10 @@ class Conversation:
     def forget_context(self) -> None:
         """Forget what has been dealt with, and keep what is still to be spotted."""
         self._earlier.clear()
-        self._withheld.clear()
 
     def clear(self) -> None:
         """Forget what was said. The numbering goes on."""
-        self.forget_context()
+        self._earlier.clear()
+        self._withheld.clear()
         self._unspotted.clear()
         self._request_out = None

@@ -176,7 +176,7 @@ class Flow:
 
     def _observed(self, commands: Iterable[Command], now: float) -> Iterator[Command]:
         for command in commands:
-            self._router.policy.observe(command, now)
+            self._router.observe(command, now)
             self._recaps.observe(command, now)
             self.standing_orders.give(command)
             # "Yes?" is not spoken, or Carl would be deaf to the question that follows.

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from carl_kiosk.core import events
 from carl_kiosk.core.check_queue import CheckQueue
-from carl_kiosk.core.commands import Command, ReportHeard
+from carl_kiosk.core.commands import Command, ReportHeard, ReportVerdict
 from carl_kiosk.core.conversation import Conversation
 from carl_kiosk.core.counters import Counters
 from carl_kiosk.core.gate_queue import GateQueue
@@ -64,6 +64,11 @@ class Router:
         """One that is known to be an order does not wait for the gate."""
         return self._route(self._conversation.numbered(order), now)
 
+    def observe(self, command: Command, now: float) -> None:
+        self.policy.observe(command, now)
+        if isinstance(command, ReportVerdict) and not command.may_keep:
+            self._conversation.withhold(command.fact.utterance)
+
     def due(self, now: float) -> Iterator[Command]:
         if self._unjudged.is_due:
             context = self._conversation.so_far(self._checks.ledger.facts)
@@ -92,13 +97,15 @@ class Router:
             return
         may_keep = not is_private and self.policy.keeps(utterance)
         yield ReportHeard(utterance, may_keep, is_private)
+        if not (may_keep or isinstance(route, ToSpotter)):
+            self._conversation.withhold(utterance)
         match route:
             case ToSpotter():
                 if self._conversation.is_full:
                     yield TOO_SLOW
                 self._conversation.add(route.utterance)
             case ToCheck(spot):
-                self._conversation.add_context(spot.utterance, may_send=may_keep)
+                self._conversation.add_context(spot.utterance)
                 yield from self._checks.note([spot], now)
             case ToScreen(banner, pause):
                 quotation = utterance.text if may_keep and self.policy.quotes else None
@@ -106,4 +113,4 @@ class Router:
             case Forgetting():
                 yield ForgetOrder(route, utterance)
             case None:
-                self._conversation.add_context(utterance, may_send=may_keep)
+                self._conversation.add_context(utterance)

@@ -1,11 +1,13 @@
-"""The turns before a fact go to its check, and nowhere else."""
+"""What a check and a spotter are told of the talk before."""
+
+import pytest
 
 from carl_kiosk.core import commands as c
 from carl_kiosk.core import events as e
 from carl_kiosk.core.talk import Utterance
 from tests.rigs.table import Table
 
-QUESTION = "What is the capital of Georgia?"
+QUESTION, MOONS = "What is the capital of Georgia?", "How many moons does Mars have?"
 
 
 def chat(table, *turns):
@@ -47,3 +49,24 @@ def test_erasing_a_fact_takes_its_words_from_those_that_wait():
     table.send(e.Forget(0, frozenset([erased])))
     table.find("Jane Austen.")
     assert context(table) == []
+
+
+@pytest.mark.parametrize(
+    ("asked", "found"),
+    [
+        ("How much paracetamol can I take?", None),
+        ("What is the survival rate for leukaemia?", "It is about two in three."),
+        ("What does the leaflet say?", "Take 500 mg every four hours."),
+    ],
+)
+def test_a_delicate_request_never_reaches_the_spotter(asked, found):
+    table = Table()
+    table.send(e.Heard(Utterance(f"Carl, {MOONS}")))
+    table.find("Mars has two moons.")
+    table.send(e.Heard(Utterance(f"Carl, {asked}")))
+    if found:
+        table.find(found)
+    chat(table, "Pass the salt.")
+    talk = table.all(c.RunSpotter)[-1].talk
+    assert [fact.question for fact in talk.facts] == [MOONS]
+    assert [said.text for said in talk.earlier] == [MOONS]
