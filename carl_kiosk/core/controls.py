@@ -90,14 +90,18 @@ class Controls:
         elif choice is Choice.SHUT_DOWN:
             yield from self._obey(Gesture.LONG_HOLD, now)
 
+    def _put_away(self, now: float) -> bool:
+        """Whether there was a code or a menu on the screen."""
+        was_shown = now < max(self._invited_until, self._menu_until)
+        self._invited_until = self._menu_until = now
+        return was_shown
+
     def _obey(self, gesture: Gesture | None, now: float) -> Iterator[Command | ForgetOrder]:
         match None if self._powering_off else gesture:
-            case Gesture.TAP if self.speaking.hush():
+            case Gesture.TAP if self.speaking.hush() or self._put_away(now):
                 # It counts as a tap, for a second may follow, and switches nothing.
                 self._switch.tap(now)
                 self._switch.undo_tap(now)
-            case Gesture.TAP if now < max(self._invited_until, self._menu_until):
-                self._invited_until = self._menu_until = now
             case Gesture.TAP:
                 self._switch.tap(now)
             case Gesture.DOUBLE_TAP:

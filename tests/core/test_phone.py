@@ -24,6 +24,16 @@ def test_a_short_hold_asks_for_a_code_which_a_tap_or_time_takes_down():
         assert (table.scene.invitation, table.scene.state) == (None, State.PAUSED)
 
 
+def test_a_double_tap_on_the_code_leaves_the_microphone_shut():
+    table = Table()
+    table.send(e.Pressed())
+    table.wait(60)
+    table.send(e.Invited(Invitation("http://carl/pair#t"), 120))
+    table.send(e.Pressed())
+    table.send(e.Pressed())
+    assert (len(table.all(c.Erase)), table.scene.state) == (1, State.PAUSED)
+
+
 def test_a_typed_question_wakes_a_sleeping_screen_and_opens_no_microphone():
     table = Table(listen=False)
     table.wait(601)
