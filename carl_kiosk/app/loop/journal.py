@@ -27,7 +27,8 @@ def record(command: commands.Command) -> None:  # noqa: C901
             log.info("fact %d: check %d was cancelled", check.fact.number, check.id)
         case commands.ReportVerdict(fact, verdict, reason):
             by = f" by {verdict.engine}" if verdict.engine else ""
-            why = f"; no banner, since {reason}" if reason else ""
+            # The reason for a delicate one names its subject.
+            why = f"; no banner, since {reason}" if reason and command.may_keep else ""
             log.info("fact %d: %s%s%s", fact.number, verdict.outcome, by, why)
         case commands.ReportBanner(fact, banner):
             what = f"fact {fact.number}" if fact else "a reply"
