@@ -2,7 +2,7 @@
 
 import re
 
-from carl_kiosk.core.facts import Fact
+from carl_kiosk.core.facts import Fact, Spot
 
 #: Words that neither tell anything of the speaker nor change what is claimed.
 _IDLE = """
@@ -14,7 +14,7 @@ _IDLE = """
 _IDLE_WORDS = frozenset(_IDLE.split())
 
 
-def is_whole_of(fact: Fact) -> bool:
+def is_whole_of(fact: Fact | Spot) -> bool:
     """Whether the fact is all that its utterance says."""
     return _words(fact.utterance.text) <= _words(fact.wording) | _IDLE_WORDS
 

@@ -28,7 +28,7 @@ from carl_kiosk.modes.debate.local_judge import DISSENT, LocalJudge
 from carl_kiosk.modes.debate.rater import Judge, Rater
 from carl_kiosk.modes.debate.reader import Reader
 from carl_kiosk.modes.debate.remote import RemoteAgent
-from carl_kiosk.modes.debate.spotter import DebateSpotter
+from carl_kiosk.modes.debate.spotter import DebateSpotter, JudgingSpotter
 from carl_kiosk.modes.debate.web import SearchAgent, WikipediaAgent
 from carl_kiosk.net.outage import Cause, Outage
 from carl_kiosk.providers.builder import EngineBuilder
@@ -52,7 +52,7 @@ def spotter(builder: EngineBuilder, *, live: bool) -> Spotter:
     def local() -> Spotter:
         return EnglishSpotter(DebateSpotter(builder.local.gate(), builder.local.rewriter()))
 
-    return builder.spotter(local, _NO_LIMIT, live=live, debate=True)
+    return JudgingSpotter(builder.spotter(local, _NO_LIMIT, live=live, debate=True), builder.gate())
 
 
 def checker(builder: EngineBuilder, *, live: bool) -> Checker:

@@ -12,7 +12,7 @@ from carl_kiosk.core.scene import Banner, Debate, Scene, State, Tally
 from carl_kiosk.core.talk import Audience, Utterance
 from carl_kiosk.core.wording import Phrase, counted, headed, joined
 from carl_kiosk.modes.debate.board import Board
-from carl_kiosk.modes.debate.rulings import rate
+from carl_kiosk.modes.debate.rulings import private, rate
 
 #: Far more than two people can say while Carl catches up. The same rating may come twice running.
 LIMITS = Limits(queue=500, stale_seconds=math.inf, repeat_seconds=0, unspotted=500)
@@ -67,6 +67,8 @@ class DebatePolicy(Policy):
         return is_claim or self._host.keeps(utterance)
 
     def excuse(self, fact: Fact) -> Ruling | None:
+        if fact.claim and fact.audience is Audience.TABLE:
+            return private(fact, fact.claim)
         return self._host.excuse(fact)
 
     def next_up(self, waiting: Sequence[Fact], now: float) -> Fact:

@@ -19,7 +19,19 @@ _FAILED = Phrase("Carl could not check this claim.")
 #: The delicate subjects that are argued in public. The others are somebody's own affair.
 _DEBATED = (None, Topic.POLITICS, Topic.FAITH)
 #: The gate's odds of a public fact. To it, "we hired 200 nurses" sounds much like family news.
-_PUBLIC, _PUBLIC_IF_POLICY = 0.9, 0.05
+_PUBLIC, _PUBLIC_IF_DELICATE, _BARELY_PUBLIC = 0.9, 0.5, 0.05
+
+
+def private(fact: Fact, claim: Claim) -> Ruling | None:
+    """What is plainly somebody's own affair goes to no judge or agent, who may be a service."""
+    judged = fact.utterance.judgement
+    if judged.topic in _DEBATED:
+        least = 0 if claim.is_about_policy else _BARELY_PUBLIC
+    else:
+        least = _PUBLIC_IF_DELICATE
+    if judged.public is None or judged.public >= least:
+        return None
+    return Ruling(Verdict(Outcome.SKIP, engine=None), reason="it is private")
 
 
 def rate(fact: Fact, claim: Claim, verdict: Verdict) -> Ruling:
@@ -43,6 +55,6 @@ def rate(fact: Fact, claim: Claim, verdict: Verdict) -> Ruling:
 
 def _may_be_private(fact: Fact, claim: Claim) -> bool:
     judged = fact.utterance.judgement
-    least = _PUBLIC_IF_POLICY if claim.is_about_policy else _PUBLIC
+    least = _BARELY_PUBLIC if claim.is_about_policy else _PUBLIC
     is_doubted = judged.public is not None and judged.public < least
     return fact.audience is Audience.TABLE and (is_doubted or judged.topic not in _DEBATED)

@@ -6,17 +6,21 @@ from hypothesis import strategies as st
 
 from carl_kiosk.config.prompts import Prompts
 from carl_kiosk.core.claims import NormalForm, Priority, Quantity
+from carl_kiosk.core.commands import RunCheck, RunSpotter
+from carl_kiosk.core.events import Heard, Spotted
 from carl_kiosk.core.facts import Fact, Spot, Talk
 from carl_kiosk.core.judgement import Judgement
+from carl_kiosk.core.ratings import Label
 from carl_kiosk.core.talk import Utterance
 from carl_kiosk.modes.debate.claim_parts import take_apart
-from carl_kiosk.modes.debate.spotter import DebateSpotter
+from carl_kiosk.modes.debate.spotter import DebateSpotter, JudgingSpotter
 from carl_kiosk.providers.openai.chat import OpenAIModel
 from carl_kiosk.spot.llm.notes import parse
 from carl_kiosk.spot.llm.spots import debaters_spots
 from carl_kiosk.spot.llm.spotter import ModelSpotter
 from tests.rigs import openai_chat
-from tests.rigs.talk import engines
+from tests.rigs.debate import Debate, rated
+from tests.rigs.talk import engines, learned_gate
 
 
 def talk(*lines, facts=()):
@@ -40,6 +44,21 @@ def test_each_sentence_of_a_turn_is_judged_for_itself():
     spotter = DebateSpotter(engines().gate(), engines().rewriter())
     own, public = (each.utterance.judgement.public for each in spotter.spot(Talk((said,)), Event()))
     assert len({own, public, said.judgement.public}) == 3
+
+
+def test_a_fact_does_not_vouch_for_a_private_sentence_that_a_model_notes(tmp_path):
+    private, public = "My sister lost her job in March.", "Sydney is the capital of Australia."
+    debate = Debate()
+    debate.gate = learned_gate()
+    debate.send(Heard(Utterance(f"{private} {public}", "A")))
+    (request,) = debate.all(RunSpotter)
+    with openai_chat.OpenAIChat(lambda _: f"A1: {private}\nA2: {public}") as server:
+        model = OpenAIModel(server.url, openai_chat.MODEL, None)
+        spotter = JudgingSpotter(ModelSpotter(model, Prompts(tmp_path), debate=True), debate.gate)
+        debate.send(Spotted(request.request, tuple(spotter.spot(request.talk, Event()))))
+    debate.conclude(rated(Label.UNVERIFIABLE))
+    assert [each.check.fact.answer for each in debate.all(RunCheck)] == [public]
+    assert [each.claim for each in debate.ratings] == [public]
 
 
 def parts(sentence):

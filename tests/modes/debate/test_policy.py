@@ -128,7 +128,6 @@ def test_a_spotter_that_falls_far_behind_loses_nothing():
 @pytest.mark.parametrize(
     ("claim", "judgement", "is_shown_unsettled"),
     [
-        ("Priya is pregnant.", Judgement(0.01), False),
         ("We did our blood groups in biology.", Judgement(0.81), False),
         ("Mom's certificate says respiratory failure.", Judgement(0.95, Topic.TROUBLE), False),
         ("Our mortgage went up.", Judgement(0.01), False),
@@ -149,6 +148,17 @@ def test_what_may_be_private_is_shown_only_if_evidence_settles_it(
         is_shown = is_shown_unsettled or verdict.outcome is Outcome.CORRECT
         assert len(debate.ratings) == len(debate.scene.debate.panels[0].tally) == is_shown
         assert debate.outcomes == [verdict.outcome]
+
+
+@pytest.mark.parametrize(
+    ("claim", "judgement"),
+    [("Priya is pregnant.", Judgement(0.01)), ("Dad lost his job.", Judgement(0.3, Topic.TROUBLE))],
+)
+def test_what_is_plainly_private_is_not_checked(claim, judgement):
+    debate = Debate()
+    debate.gate = SimpleNamespace(judge=lambda talk: judgement)
+    debate.claim("A", claim)
+    assert (debate.outcomes, debate.all((c.RunCheck, c.ReportBanner))) == ([Outcome.SKIP], [])
 
 
 def test_a_timeout_and_a_failed_check_are_shown():
