@@ -9,7 +9,7 @@ from dataclasses import replace
 
 import pygame
 
-from carl_kiosk.core.errors import Fault
+from carl_kiosk.core.errors import Fault, Mistake
 from carl_kiosk.core.events import Event
 from carl_kiosk.core.scene import Scene
 from carl_kiosk.screen import Screen, drm
@@ -27,7 +27,10 @@ _NO_DRIVER = "The graphics driver has not loaded."
 
 
 class ReconnectingScreen:
-    """Holds a window whenever one can be had. `open_window` raises Fault when none can."""
+    """Holds a window whenever one can be had. `open_window` raises Fault when none can.
+
+    A Mistake, such as a bad font, is endured too: the phone page must stay up to mend it with.
+    """
 
     def __init__(
         self,
@@ -59,7 +62,7 @@ class ReconnectingScreen:
             if window:
                 window.show(self._without_own_trouble(scene), now)
                 self._report(None)
-        except (Fault, pygame.error) as error:
+        except (Fault, Mistake, pygame.error) as error:
             self._fail(error)
 
     def inputs(self) -> list[Event]:
@@ -101,9 +104,11 @@ class ReconnectingScreen:
             self._plugged = [each for each in self._connectors() if each.connected]
         return self._window
 
-    def _fail(self, error: Fault | pygame.error) -> None:
+    def _fail(self, error: Exception) -> None:
         self.close()
-        self._report(str(error) if isinstance(error, Fault) else f"The screen failed: {error}.")
+        self._report(
+            f"The screen failed: {error}." if isinstance(error, pygame.error) else str(error)
+        )
 
     def _report(self, trouble: str | None) -> None:
         if trouble and trouble != self._trouble:

@@ -26,6 +26,7 @@ class Pi:
     def __init__(self):
         self.connectors = [PLUGGED]
         self.driver = "dummy"
+        self.font = None
         self.cards_tried = []
         self.now = 0.0
         self.screen = ReconnectingScreen(self._open, lambda: self.connectors)
@@ -33,7 +34,7 @@ class Pi:
     def _open(self):
         self.cards_tried.append(os.environ.get("SDL_KMSDRM_DEVICE_INDEX"))
         os.environ["SDL_VIDEODRIVER"] = self.driver
-        return Window(fullscreen=False, rotation=0, margin_percent=0, font=None)
+        return Window(fullscreen=False, rotation=0, margin_percent=0, font=self.font)
 
     def after(self, seconds):
         self.now += seconds
@@ -145,3 +146,9 @@ def test_a_replugged_screen_does_not_say_that_it_is_missing(pi):
     missing = Scene(State.PAUSED, notice=pi.after(0), urgent=True)
     pi.connectors = [PLUGGED]
     assert pixels(missing, POLL_SECONDS) == pixels(Scene(State.PAUSED), POLL_SECONDS)
+
+
+def test_a_font_that_cannot_be_read_does_not_end_carl(pi, tmp_path):
+    pi.font = tmp_path / "font.ttf"
+    pi.font.write_text("not a font")
+    assert "is not a font" in pi.after(0)
