@@ -9,9 +9,9 @@ from dataclasses import asdict
 from carl_kiosk.history.database import Session
 from carl_kiosk.history.moment import Moment
 
-_DAY_S = 86_400
+DAY_S = 86_400
 #: A longer gap may be a wrong clock, and counts as this much.
-_LONGEST_GAP_S = 7 * _DAY_S
+_LONGEST_GAP_S = 7 * DAY_S
 
 
 def advance_age(session: Session, carl: str, now: Moment) -> float:
@@ -33,7 +33,7 @@ def expire(session: Session, carl: str, days: float, now: Moment) -> list[str]:
     """Delete this Carl's sittings that are older than `days`, and return their tokens."""
     if session.value("SELECT 1 FROM carls WHERE id = ?", carl) is None:
         return []
-    period_s = days * _DAY_S
+    period_s = days * DAY_S
     born_before_s = advance_age(session, carl, now) - period_s
     old, span = "DELETE FROM sittings WHERE carl = ? AND carl_age_s < ?", []
     if now.wall_s is not None:

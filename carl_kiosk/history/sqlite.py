@@ -4,8 +4,8 @@ It has a rollback journal and no write-ahead log, so at rest there is one file, 
 card can still show, and no second place in which deleted words could linger.
 """
 
+import math
 import sqlite3
-import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from itertools import count
@@ -83,11 +83,11 @@ class SqliteFile:
     def set_aside_files(self) -> list[Path]:
         return sorted(self.path.parent.glob("history.damaged-*"))
 
-    def destroy_set_aside(self, most_age_s: float) -> None:
+    def destroy_set_aside(self, since_s: float = -math.inf, until_s: float = math.inf) -> None:
         """Nothing can be picked out of a damaged file, so it goes whole, by its last change."""
         with _plainly():
             for path in self.set_aside_files():
-                if time.time() - path.stat().st_mtime <= most_age_s:
+                if since_s <= path.stat().st_mtime <= until_s:
                     path.unlink(missing_ok=True)
 
     def _on_copy(self, connection: sqlite3.Connection) -> Iterator[Session]:
@@ -128,6 +128,8 @@ class SqliteFile:
                 for pragma in ("foreign_keys = ON", "secure_delete = ON", "synchronous = EXTRA"):
                     connection.execute(f"PRAGMA {pragma}")
                 yield connection
+        except sqlite3.ProgrammingError:
+            raise  # Carl's own slip, for which a sound file must not be set aside.
         except sqlite3.Error as error:
             # Text that is not UTF-8 is refused by Python, with no code of SQLite's.
             code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF

@@ -2,6 +2,7 @@
 
 import hashlib
 import socket
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -153,7 +154,7 @@ class History:
         if erasure.seconds:
             now, then = Moment.now(), erasure.until
             waited_s = now.uptime_s - (then.uptime_s if now.boot == then.boot else 0)
-            self.file.destroy_set_aside(most_age_s=erasure.seconds + waited_s)
+            self.file.destroy_set_aside(since_s=time.time() - erasure.seconds - waited_s)
 
     def expire(self, days: float, now: Moment) -> list[Erasure]:
         """Returns what went. With 0 days nothing does, but a delete that was cut short ends."""
@@ -165,6 +166,8 @@ class History:
             return len(tokens)
 
         self._delete(delete)
+        if days and now.wall_s:
+            self.file.destroy_set_aside(until_s=now.wall_s - days * retention.DAY_S)
         return expired
 
     def count_expiring(self, days: float) -> int:

@@ -2,10 +2,13 @@
 
 import os
 import random
+import sqlite3
 import subprocess
 import sys
 import time
 from pathlib import Path
+
+import pytest
 
 from carl_kiosk.history import History
 from carl_kiosk.history.entries import Said
@@ -73,6 +76,23 @@ def test_deleting_all_takes_damaged_files_too(tmp_path):
         (tmp_path / name).write_text("a secret, in a ruin" * 100)
     History(tmp_path).delete_all()
     assert written(tmp_path) == []
+
+
+def test_a_damaged_file_expires_too(tmp_path):
+    ruin = tmp_path / "history.damaged-1.sqlite"
+    ruin.write_text("a secret, in a ruin")
+    later = Moment("first", 0, time.time() + 6 * 86_400)
+    for days, now in ((7, later), (0, later), (5, Moment("first", 0, None))):
+        History(tmp_path).expire(days, now)
+        assert ruin.exists()
+    History(tmp_path).expire(5, later)
+    assert not ruin.exists()
+
+
+def test_a_value_that_cannot_be_stored_is_not_taken_for_damage(tmp_path):
+    """The recorder would set the whole history aside, and the next "forget that" destroy it."""
+    with pytest.raises(sqlite3.ProgrammingError):
+        History(tmp_path).write(sitting(Said(("A", "B"), "Hello.")))
 
 
 def test_twenty_kills_lose_no_committed_fact(tmp_path):
