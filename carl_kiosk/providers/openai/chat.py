@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, replace
+from itertools import product
 from threading import Event
 from urllib.parse import urlsplit
 
@@ -69,10 +70,12 @@ class OpenAIModel:
     def stream(self, prompt: Prompt, cancelled: Event) -> Iterator[Piece]:
         if self._tariff:
             self._tariff.budget.allow(SERVICE)
+        schemas = [prompt.schema, None] if prompt.schema and self._takes_schemas else [None]
         with suppress(Cancelled):
-            for choice in range(self._accepted, len(_OPTIONS)):
+            # A refusal seldom says whether it is of an option or of the schema.
+            for choice, schema in product(range(self._accepted, len(_OPTIONS)), schemas):
                 try:
-                    yield from self._request(choice, prompt, cancelled)
+                    yield from self._request(choice, schema, prompt, cancelled)
                     return
                 except Refusal as refusal:
                     refusal.report(SERVICE, self._key, prompt.text)
@@ -82,22 +85,21 @@ class OpenAIModel:
                         ) from None
                     if refusal.status not in (400, 422) or _TOO_LONG.search(refusal.message):
                         raise _classify(refusal) from None
-                    if prompt.schema and self._takes_schemas:
-                        self._takes_schemas = False
-                        yield from self.stream(prompt, cancelled)
-                        return
             raise Outage(SERVICE, Cause.REFUSED)
 
-    def _request(self, choice: int, prompt: Prompt, cancelled: Event) -> Iterator[Piece]:
+    def _request(
+        self, choice: int, schema: object, prompt: Prompt, cancelled: Event
+    ) -> Iterator[Piece]:
         if cancelled.is_set():
             raise Cancelled
-        body = self._body(choice, prompt)
+        body = self._body(choice, schema, prompt)
         characters = len(json.dumps(body, ensure_ascii=False))
         thoughts, asked, is_whole = _Thoughts(), openai_calls.CallReader(prompt), False
         with self._client.post(self._url, body, cancelled) as reply, ExitStack() as after:
             after.callback(lambda: self._charge(characters if reply.is_accepted else 0))
             for event in reply.events():
                 self._accepted = choice
+                self._takes_schemas &= schema == prompt.schema
                 if error := event["error"]:
                     refusal = Refusal(error["code"].count or 500, error)
                     refusal.report(SERVICE, self._key, prompt.text)
@@ -119,13 +121,13 @@ class OpenAIModel:
         if calls and prompt.functions and prompt.calling is Calling.MAY_NOT:
             # Ollama ignores `tool_choice`. Others refuse past calls unless the tools come too.
             yield ToolUse()
-            yield from self._request(choice, replace(prompt, functions=()), cancelled)
+            yield from self._request(choice, schema, replace(prompt, functions=()), cancelled)
         elif calls:
             yield calls
         elif thoughts.were_all:
             raise Outage(SERVICE, Cause.NO_WORDS)
 
-    def _body(self, choice: int, prompt: Prompt) -> dict[str, object]:
+    def _body(self, choice: int, schema: object, prompt: Prompt) -> dict[str, object]:
         messages = [
             {"role": "system", "content": prompt.instructions},
             {"role": "user", "content": prompt.text},
@@ -133,9 +135,9 @@ class OpenAIModel:
         ]
         body = {"model": self._model, "messages": messages, "stream": True, **_OPTIONS[choice]}
         body |= openai_calls.offer(prompt)
-        if prompt.schema and self._takes_schemas:
-            schema = {"name": "reply", "schema": prompt.schema}
-            body["response_format"] = {"type": "json_schema", "json_schema": schema}
+        if schema:
+            named = {"name": "reply", "schema": schema}
+            body["response_format"] = {"type": "json_schema", "json_schema": named}
         return body
 
     def _charge(self, characters: int) -> None:

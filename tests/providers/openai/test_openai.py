@@ -114,6 +114,15 @@ def test_an_option_that_the_server_lacks_is_left_out_from_then_on(server, field,
     assert [request.status for request in server.requests] == [400] * refusals + [200, 200]
 
 
+def test_the_refusal_of_an_option_does_not_cost_the_schema(server):
+    server.lacks = {"reasoning_effort"}
+    model = OpenAIModel(server.url, MODEL, None)
+    for _ in range(2):
+        list(model.stream(Prompt("", "Hi", schema={"a": 1}), Event()))
+    answered = [request for request in server.requests if request.status == 200]
+    assert ["response_format" in request.body for request in answered] == [True, True]
+
+
 def test_a_cancelled_reply_ends_quietly(server):
     server.say([words("Mars"), Hold()])
     cancelled = Event()
