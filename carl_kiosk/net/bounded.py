@@ -8,6 +8,7 @@ from http import HTTPStatus
 import requests
 import urllib3
 
+from carl_kiosk.config.loopback import proxy_rules
 from carl_kiosk.net.outage import Cause, Outage, unreachable
 
 #: Even a reply that may take minutes in all is given up after this long without a byte.
@@ -56,6 +57,7 @@ class BoundedClient:
                 json=body,
                 timeout=min(self._seconds, _SILENCE_SECONDS),
                 allow_redirects=self._follows_redirects,
+                proxies=proxy_rules(url),
                 stream=True,
             ) as response:
                 is_ok = response.status_code == HTTPStatus.OK

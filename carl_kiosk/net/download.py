@@ -18,6 +18,7 @@ import requests
 import urllib3
 
 from carl_kiosk.config.locks import lock
+from carl_kiosk.config.loopback import proxy_rules
 from carl_kiosk.net.http import Cancelled
 
 _BLOCK_BYTES = 1 << 20
@@ -188,7 +189,11 @@ class _Transfer:
         asked, size = f"{span.start}-{span.stop - 1}", self._remote.size_bytes
         headers = {"User-Agent": "Carl", "Accept-Encoding": "identity", "Range": f"bytes={asked}"}
         with requests.get(
-            url, headers=headers, timeout=self._timeout_seconds, stream=True
+            url,
+            headers=headers,
+            proxies=proxy_rules(url),
+            timeout=self._timeout_seconds,
+            stream=True,
         ) as reply:
             if reply.headers.get("Content-Range") == f"bytes {asked}/{size}":
                 at = span.start

@@ -7,6 +7,7 @@ is read by a thread of its own, while the caller waits on a queue and hangs up w
 import queue
 import socket
 import threading
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
@@ -14,6 +15,8 @@ from typing import Any
 
 import requests
 from requests.adapters import HTTPAdapter
+
+from carl_kiosk.config.loopback import proxy_rules
 
 #: How soon either thread notices that the request was given up. Bytes wake the caller at once.
 POLL_SECONDS = 0.02
@@ -107,18 +110,28 @@ class Reader(threading.Thread):
         self._connection.close()
 
     def _send(self) -> requests.Response:
-        settings: Any
-        with requests.Session() as session:
-            # The owner's proxy and certificates.
-            settings = session.merge_environment_settings(self._request.url, {}, True, True, None)
-        send = partial(self._connection.send, self._request, timeout=self._timeout, **settings)
         try:
-            return send()
+            return self._send_once()
         except requests.ConnectionError:
             # A server may close a kept connection just as it is used again.
             if self._connection.idle_since is None or self._abandoned.is_set():
                 raise
-        return send()
+        return self._send_once()
+
+    def _send_once(self) -> requests.Response:
+        request: Any = self._request.copy()
+        request.body = self._unless_abandoned(request.body)
+        with requests.Session() as session:
+            # The owner's proxy and certificates.
+            rules = proxy_rules(request.url)
+            settings: Any = session.merge_environment_settings(request.url, rules, True, True, None)
+        return self._connection.send(request, timeout=self._timeout, **settings)
+
+    def _unless_abandoned(self, body: bytes) -> Iterator[bytes]:
+        """Until there is a socket, `abandon` has nothing to cut, and the talk would still go."""
+        if self._abandoned.is_set():
+            raise ConnectionAbortedError
+        yield body
 
     def _post(self, arrival: requests.Response | bytes | Exception) -> None:
         while not self._abandoned.is_set():

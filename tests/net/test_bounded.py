@@ -39,3 +39,11 @@ def test_a_redirect_is_followed_only_on_request():
     moved = Reply("Moved", 302, {"Location": "/moved"})
     assert get(moved) == (302, b"")
     assert get(moved, follows_redirects=True) == (200, b"here")
+
+
+def test_a_search_on_this_computer_goes_through_no_proxy(monkeypatch):
+    with Site() as proxy:
+        monkeypatch.setenv("http_proxy", proxy.url)
+        monkeypatch.setenv("no_proxy", "")
+        assert get(Reply("here")) == (200, b"here")
+    assert not proxy.requests

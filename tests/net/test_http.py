@@ -1,3 +1,4 @@
+import socket
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -175,3 +176,28 @@ def test_no_reader_outlives_its_request(server):
         [reader] = [each for each in set(threading.enumerate()) - before if each.name == "http"]
     reader.join(10)
     assert not reader.is_alive()
+
+
+def test_talk_for_this_computer_goes_through_no_proxy(server, monkeypatch):
+    with Echo() as proxy:
+        monkeypatch.setenv("http_proxy", proxy.url)
+        monkeypatch.setenv("no_proxy", "")
+        assert fetch(client(), server.url) == [A]
+    assert not proxy.requests
+
+
+def test_talk_that_was_given_up_during_a_slow_look_up_is_not_sent_after_it(monkeypatch):
+    cancelled, has_left, look_up = threading.Event(), threading.Event(), socket.getaddrinfo
+
+    def slowly(*arguments):
+        cancelled.set()
+        has_left.wait(20)
+        return look_up(*arguments)
+
+    with socket.create_server(("127.0.0.1", 0)) as host:
+        monkeypatch.setattr(socket, "getaddrinfo", slowly)
+        with pytest.raises(Cancelled):
+            fetch(client(), f"http://127.0.0.1:{host.getsockname()[1]}", "private", cancelled)
+        has_left.set()
+        with host.accept()[0] as link, link.makefile("rb") as received:
+            assert b"private" not in received.read()

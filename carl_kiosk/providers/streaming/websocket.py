@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketException
 from websockets.sync.client import ClientConnection, reconnect
 
+from carl_kiosk.config.loopback import is_loopback
 from carl_kiosk.net.outage import Cause, unreachable
 from carl_kiosk.providers.streaming.closes import Closed, Remedy
 from carl_kiosk.providers.streaming.timing import LiveTiming
@@ -117,6 +118,7 @@ class Websocket:
                 self._url,
                 additional_headers={self._dialect.key_header: self._dialect.key_prefix + self._key},
                 compression=None,
+                proxy=None if is_loopback(self._url) else True,
                 open_timeout=self._timing.connect_seconds,
                 # Pings keep a router's mapping alive, but Gemini's pongs can take half a minute.
                 ping_timeout=None,

@@ -18,6 +18,7 @@ from carl_kiosk.providers.gemini.hearer import GeminiHearer
 from carl_kiosk.providers.gemini.model_fallback import ModelFallback
 from tests.rigs import gemini_live as live
 from tests.rigs.gemini_live import KEY, MODEL, LiveServer, Mishap, cough, silence, tones
+from tests.rigs.web import Site
 
 SPEED = 8
 
@@ -280,6 +281,13 @@ def test_the_key_follows_no_redirect(server, hearer):
         server.refusal_headers = {"Location": f"ws://127.0.0.1:{elsewhere.port}{live.PATH}"}
         assert outage(hearer).cause is Cause.REFUSED
         assert not elsewhere.calls
+
+
+def test_sound_for_this_computer_goes_through_no_proxy(hearer, monkeypatch):
+    with Site() as proxy:
+        monkeypatch.setenv("http_proxy", proxy.url)
+        monkeypatch.setenv("no_proxy", "")
+        assert finals(hearer, tones([1, 2, 3]))
 
 
 @pytest.mark.parametrize("listens", [True, False])
