@@ -14,15 +14,13 @@ _NEEDS = Phrase("{setting} needs {need}.")
 def engine_conflicts(settings: Settings) -> Iterator[str]:
     for provider in PROVIDERS:
         stages = ", ".join(stage for stage in STAGES if provider_for(settings, stage) is provider)
-        if stages and (
-            need := _unmet_need(provider, settings, offline_choices=Phrase("auto or local"))
-        ):
+        if stages and (need := _unmet_need(provider, settings, Phrase("auto or local"))):
             yield _NEEDS.format(setting=f"[engines] {stages} = {provider.name}", need=need)
 
 
 def embedding_conflicts(settings: Settings) -> Iterator[str]:
     provider = provider_named(settings.assist.embeddings)
-    if need := _unmet_need(provider, settings, offline_choices="local"):
+    if need := _unmet_need(provider, settings, "local"):
         yield _NEEDS.format(setting=f"[assist] embeddings = {provider.name}", need=need)
 
 

@@ -27,7 +27,6 @@ from carl_kiosk.providers.deadline import TimeLimit
 from carl_kiosk.providers.streaming.attempt import voice_seconds
 from carl_kiosk.providers.streaming.hearer import SENTENCE_SECONDS
 from carl_kiosk.spot import Spotter
-from carl_kiosk.spot.llm.filler import is_filler
 
 log = logging.getLogger(__name__)
 
@@ -218,10 +217,7 @@ class FailoverHearer:
 
 class FailoverSpotter:
     def __init__(
-        self,
-        failover: Failover[Spotter],
-        limit: TimeLimit,
-        is_idle: Callable[[Talk], bool] = is_filler,
+        self, failover: Failover[Spotter], limit: TimeLimit, is_idle: Callable[[Talk], bool]
     ) -> None:
         self._failover = failover
         self._is_idle = is_idle

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from carl_kiosk.audio.speech import Samples
 from carl_kiosk.providers.deepgram.connection import Connection
-from carl_kiosk.providers.deepgram.messages import Report, Word
+from carl_kiosk.providers.deepgram.messages import FINALIZE, Report, Word
 from carl_kiosk.providers.deepgram.timing import Timing
 from carl_kiosk.providers.streaming.attempt import LiveAttempt
 
@@ -22,10 +22,11 @@ class Saying:
 
 
 class Attempt(LiveAttempt[Saying]):
+    _timing: Timing
+
     def __init__(self, connection: Connection, timing: Timing) -> None:
         super().__init__(timing)
         self._connection = connection
-        self._timing = timing
         #: Where this attempt begins, on the connection's clock.
         self.origin_s = connection.sent_s
         #: Seconds of its sound whose words have been given for good, and need no replay.
@@ -57,10 +58,10 @@ class Attempt(LiveAttempt[Saying]):
         return self._settle()
 
     def _send(self, piece: Samples) -> None:
-        self._connection.send(piece)
+        self._connection.send_sound(piece)
 
     def _flush(self) -> None:
-        self._connection.finalize()
+        self._connection.send(FINALIZE)
 
     def _patience(self, flushed_at: float) -> float:
         patience = super()._patience(flushed_at)

@@ -8,16 +8,16 @@ from carl_kiosk.providers.deepgram import messages
 from carl_kiosk.providers.deepgram.account import SERVICE, Account
 from carl_kiosk.providers.deepgram.messages import Report
 from carl_kiosk.providers.deepgram.timing import Timing
-from carl_kiosk.providers.streaming.closes import Closed, by_status
+from carl_kiosk.providers.streaming.closes import Closed, by_status, by_words
 from carl_kiosk.providers.streaming.websocket import Dialect, Websocket
 from carl_kiosk.providers.streaming.wire import pcm
 
 #: The first match counts. A model that the project may not use has the status of a bad key.
-_REASONS = (
-    (("no such model", "requested model"), Cause.NO_MODEL),
-    (("payment_required", "enough credits"), Cause.NO_CREDIT),
-    (("data-0000",), Cause.REFUSED),
-)
+_REASONS = {
+    Cause.NO_MODEL: ("no such model", "requested model"),
+    Cause.NO_CREDIT: ("payment_required", "enough credits"),
+    Cause.REFUSED: ("data-0000",),
+}
 _STATUSES: dict[int | None, Cause] = {
     HTTPStatus.PAYMENT_REQUIRED: Cause.NO_CREDIT,
     # The limit is on connections at once, so it can clear at any moment.
@@ -25,9 +25,7 @@ _STATUSES: dict[int | None, Cause] = {
 }
 
 
-class Connection:
-    """Any thread may `close` it; the rest is for one thread, and raises Closed."""
-
+class Connection(Websocket):
     def __init__(self, account: Account, timing: Timing) -> None:
         dialect = Dialect(
             SERVICE,
@@ -38,35 +36,23 @@ class Connection:
             keep_alive=(messages.KEEP_ALIVE, timing.keep_alive_seconds),
             farewell=messages.CLOSE_STREAM,
         )
-        self._websocket = Websocket(messages.url(account), account.key, dialect, timing)
+        super().__init__(messages.url(account), account.key, dialect, timing)
         #: The server's clock: all the sound sent so far.
         self.sent_s = 0.0
 
-    def open(self) -> None:
-        self._websocket.open()
-
-    def send(self, samples: Samples) -> None:
-        self._websocket.send(pcm(samples))
+    def send_sound(self, samples: Samples) -> None:
+        self.send(pcm(samples))
         self.sent_s += len(samples) / SAMPLE_RATE
 
-    def finalize(self) -> None:
-        self._websocket.send(messages.FINALIZE)
-
     def receive(self, deadline: float) -> Report | None:
-        """The next report, or None if there is none by then on the monotonic clock."""
-        if (frame := self._websocket.receive(deadline)) is None:
+        if (frame := self._frame(deadline)) is None:
             return None
         report = messages.parse(frame)
         if report.error is not None:
-            raise self._websocket.complaint(report.error)
+            raise self._logged(_classify(report.error, None), report.error)
         return report
-
-    def close(self) -> None:
-        self._websocket.close()
 
 
 def _classify(reason: str, status: int | None) -> Closed:
-    for phrases, cause in _REASONS:
-        if any(phrase in reason.casefold() for phrase in phrases):
-            return Closed(cause)
-    return Closed(_STATUSES[status]) if status in _STATUSES else by_status(status)
+    cause = by_words(reason, _REASONS) or _STATUSES.get(status)
+    return Closed(cause) if cause else by_status(status)

@@ -31,11 +31,7 @@ _PUNCTUATION = string.punctuation + "¿¡。？！"
 
 class DeepgramHearer(LiveHearer):
     def __init__(
-        self,
-        account: Account,
-        numbers: Iterator[int],
-        budget: Budget,
-        timing: Timing = _TIMING,
+        self, account: Account, numbers: Iterator[int], budget: Budget, timing: Timing = _TIMING
     ) -> None:
         """New voices draw on `numbers`, which all channels share."""
         super().__init__(partial(_Sitting, account, numbers, budget, timing))
@@ -43,11 +39,7 @@ class DeepgramHearer(LiveHearer):
 
 class _Sitting(Sitting[Connection, Attempt]):
     def __init__(
-        self,
-        account: Account,
-        numbers: Iterator[int],
-        budget: Budget,
-        timing: Timing,
+        self, account: Account, numbers: Iterator[int], budget: Budget, timing: Timing
     ) -> None:
         super().__init__(SERVICE)
         self._account = account

@@ -20,8 +20,9 @@ from carl_kiosk.providers.gemini.live.connection import Connection
 from carl_kiosk.providers.gemini.live.messages import FLUSH_SECONDS
 from carl_kiosk.providers.gemini.live.timing import Timing
 from carl_kiosk.providers.gemini.model_fallback import ModelFallback
-from carl_kiosk.providers.streaming.closes import Closed, Remedy
+from carl_kiosk.providers.streaming.closes import Closed
 from carl_kiosk.providers.streaming.hearer import LiveHearer, Sitting
+from carl_kiosk.providers.streaming.wire import utterance_of
 
 _TIMING = Timing()
 
@@ -58,8 +59,8 @@ class _Sitting(Sitting[Connection, Attempt]):
         self._account.meter.allow()
         attempt = yield from self._persist(speech)
         late, self._late = replace(self._last, text=self._late), ""
-        self._last = _utterance(speech, "")
-        for utterance in (late, _utterance(speech, attempt.transcript.text)):
+        self._last = utterance_of(speech, "")
+        for utterance in (late, utterance_of(speech, attempt.transcript.text)):
             if utterance.text:
                 yield utterance
 
@@ -87,7 +88,7 @@ class _Sitting(Sitting[Connection, Attempt]):
     ) -> Generator[Utterance, None, None]:
         try:
             for text in attempt.play(speech, from_s):
-                yield _utterance(speech, text, final=False)
+                yield utterance_of(speech, text, final=False)
         finally:
             seconds = attempt.sent_s + (FLUSH_SECONDS if attempt.is_flushed else 0)
             self._account.meter.add(Usage(attempt.connection.model, audio_seconds=seconds))
@@ -103,7 +104,7 @@ class _Sitting(Sitting[Connection, Attempt]):
 
     def _mend(self, closed: Closed) -> bool:
         # Silence says nothing about the model, and to wait it out again would delay the stand-in.
-        if not self._connection or (closed.cause is Cause.BUSY and closed.remedy is Remedy.NONE):
+        if not self._connection or (closed.cause is Cause.BUSY and not closed.may_reconnect):
             return False
         try:
             self._fallback.pass_over(self._connection.model, Outage(SERVICE, closed.cause))
@@ -123,14 +124,3 @@ class _Sitting(Sitting[Connection, Attempt]):
     def _note_answer(self) -> None:
         super()._note_answer()
         self._quota_spent_at = None
-
-
-def _utterance(speech: Speech, text: str, *, final: bool = True) -> Utterance:
-    return Utterance(
-        text,
-        channel=speech.channel,
-        final=final,
-        start_s=speech.start_s,
-        end_s=speech.end_s,
-        ended_at=speech.ended_at,
-    )

@@ -24,7 +24,7 @@ class LiveAttempt(ABC, Generic[News]):
     """Paces the sound and notices a mute server. Each service adds its own messages."""
 
     def __init__(self, timing: LiveTiming) -> None:
-        self._limits = timing
+        self._timing = timing
         #: Where in the stretch it began.
         self.from_s = 0.0
         #: Seconds of the stretch sent: in all, and when the server last showed that it was hearing.
@@ -67,7 +67,7 @@ class LiveAttempt(ABC, Generic[News]):
         for piece in _pieces(speech, from_s):
             # The pause that ended the stretch holds no words to lose, so it is not paced.
             due_s = min(self.sent_s, voice_seconds(speech) - from_s) - _HEAD_START_SECONDS
-            while (yield from self._read(began_at + due_s / self._limits.pace)):
+            while (yield from self._read(began_at + due_s / self._timing.pace)):
                 pass
             if self.sent_s - self.noticed_s >= DEAF_SECONDS and not self.is_quiet_excused:
                 return
@@ -98,10 +98,10 @@ class LiveAttempt(ABC, Generic[News]):
 
     def _patience(self, flushed_at: float) -> float:
         """Until when to wait for the next report."""
-        limits = self._limits
-        seconds = limits.final_seconds if self.is_open else limits.quiet_seconds
+        timing = self._timing
+        seconds = timing.final_seconds if self.is_open else timing.quiet_seconds
         # A server that is behind gets longer while it makes progress, but not for ever.
-        return min(max(flushed_at, self._noticed_at), flushed_at + limits.final_seconds) + seconds
+        return min(max(flushed_at, self._noticed_at), flushed_at + timing.final_seconds) + seconds
 
 
 def voice_seconds(speech: Speech) -> float:

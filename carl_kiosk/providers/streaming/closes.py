@@ -1,29 +1,30 @@
-"""Why a connection ended, and what to do about it."""
+"""Why a connection ended, and whether a new one may do better."""
 
-from enum import Enum, auto
+from collections.abc import Mapping
 from http import HTTPStatus
 
 from carl_kiosk.net.outage import Cause
 
 
-class Remedy(Enum):
-    RECONNECT = auto()
-    NONE = auto()
-
-
 class Closed(Exception):
-    """The connection is over. `cause` names the outage, should the remedy not help."""
+    """The connection is over. `cause` names the outage, should reconnecting not help."""
 
-    def __init__(self, cause: Cause, remedy: Remedy = Remedy.NONE) -> None:
+    def __init__(self, cause: Cause, *, may_reconnect: bool = False) -> None:
         super().__init__(cause.name)
         self.cause = cause
-        self.remedy = remedy
+        self.may_reconnect = may_reconnect
+
+
+def by_words(reason: str, causes: Mapping[Cause, tuple[str, ...]]) -> Cause | None:
+    """The first cause that has one of its phrases in the reason."""
+    said = reason.casefold()
+    return next((c for c, phrases in causes.items() if any(each in said for each in phrases)), None)
 
 
 def by_status(status: int | None) -> Closed:
     """For a reason that tells nothing. A refused upgrade has a status, and a close frame none."""
     if status is None:
-        return Closed(Cause.BUSY, Remedy.RECONNECT)
+        return Closed(Cause.BUSY, may_reconnect=True)
     if status in (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN):
         return Closed(Cause.BAD_KEY)
     if status == HTTPStatus.TOO_MANY_REQUESTS:

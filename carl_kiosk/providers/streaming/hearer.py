@@ -10,13 +10,16 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
 from itertools import takewhile
-from typing import Any, Generic, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from carl_kiosk.audio.speech import Speech
 from carl_kiosk.core.talk import Utterance
 from carl_kiosk.net.outage import Cause, Outage
 from carl_kiosk.providers.streaming.attempt import DEAF_SECONDS, LiveAttempt, voice_seconds
-from carl_kiosk.providers.streaming.closes import Closed, Remedy
+from carl_kiosk.providers.streaming.closes import Closed
+
+if TYPE_CHECKING:
+    from carl_kiosk.providers.streaming.websocket import Websocket
 
 log = logging.getLogger(__name__)
 
@@ -30,13 +33,7 @@ SENTENCE_SECONDS = 1.5
 _WORDLESS_STRETCHES = 3
 
 
-class _Connection(Protocol):
-    def open(self) -> None: ...
-
-    def close(self) -> None: ...
-
-
-Connection = TypeVar("Connection", bound=_Connection)
+Connection = TypeVar("Connection", bound="Websocket")
 Attempt = TypeVar("Attempt", bound=LiveAttempt[object])
 
 
@@ -117,7 +114,7 @@ class Sitting(ABC, Generic[Connection, Attempt]):
             try:
                 return (yield from self._transcribe(speech))
             except Closed as closed:
-                if closed.remedy is Remedy.RECONNECT and reconnects < _RECONNECTS:
+                if closed.may_reconnect and reconnects < _RECONNECTS:
                     reconnects += 1
                 elif not self._mend(closed):
                     raise self._outage(closed.cause) from None

@@ -1,4 +1,4 @@
-"""One websocket to a service."""
+"""One websocket to a service, to which each service's Connection adds its own messages."""
 
 import logging
 import re
@@ -14,7 +14,7 @@ from websockets.sync.client import ClientConnection, reconnect
 
 from carl_kiosk.config.loopback import is_loopback
 from carl_kiosk.net.outage import Cause, unreachable
-from carl_kiosk.providers.streaming.closes import Closed, Remedy
+from carl_kiosk.providers.streaming.closes import Closed
 from carl_kiosk.providers.streaming.timing import LiveTiming
 
 log = logging.getLogger(__name__)
@@ -66,10 +66,6 @@ class Websocket:
         self._socket: Future[ClientConnection] = Future()
         self._closing = threading.Event()
 
-    @property
-    def is_closed(self) -> bool:
-        return self._closing.is_set()
-
     def open(self) -> None:
         if not (self._key and self._key.isascii() and self._key.isprintable()):
             # The library's own complaint would quote it.
@@ -86,7 +82,7 @@ class Websocket:
         except ConnectionClosed as error:
             raise self._explain(error) from None
 
-    def receive(self, deadline: float) -> bytes | None:
+    def _frame(self, deadline: float) -> bytes | None:
         """The next message, or None if there is none by then on the monotonic clock."""
         try:
             return self._open_socket().recv(max(0, deadline - time.monotonic()), decode=False)
@@ -94,10 +90,6 @@ class Websocket:
             return None
         except ConnectionClosed as error:
             raise self._explain(error) from None
-
-    def complaint(self, reason: str) -> Closed:
-        """For an error that the server sent as a message."""
-        return self._logged(self._dialect.classify(reason, None), reason)
 
     def close(self) -> None:
         self._closing.set()
@@ -158,14 +150,14 @@ class Websocket:
         if isinstance(error, ConnectionClosed) and error.rcvd:
             return self._logged(dialect.classify(error.rcvd.reason, None), str(error.rcvd))
         if isinstance(error, ConnectionClosed):
-            return self._logged(Closed(Cause.NETWORK, Remedy.RECONNECT), str(error))
+            return self._logged(Closed(Cause.NETWORK, may_reconnect=True), str(error))
         # The text of a proxy's error can hold its password.
         detail = str(error) if isinstance(error, OSError) else type(error).__name__
         return self._logged(Closed(unreachable(dialect.service, error).cause), detail)
 
     def _logged(self, closed: Closed, detail: str) -> Closed:
         detail = re.sub(re.escape(self._key[:_KEY_START]) + r"\S*", "[key]", detail)
-        is_routine = closed.remedy is Remedy.RECONNECT and closed.cause is not Cause.REFUSED
+        is_routine = closed.may_reconnect and closed.cause is not Cause.REFUSED
         level = logging.INFO if is_routine else logging.WARNING
         log.log(level, "%s closed: %r", self._dialect.service, detail[:_LOGGED_CHARACTERS])
         return closed

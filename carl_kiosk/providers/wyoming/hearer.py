@@ -7,6 +7,7 @@ from carl_kiosk.audio.speech import SAMPLE_RATE, Speech
 from carl_kiosk.core.languages import standard
 from carl_kiosk.core.talk import Utterance
 from carl_kiosk.hear import hallucination
+from carl_kiosk.providers.streaming.wire import utterance_of
 from carl_kiosk.providers.wyoming.request import Request, Timing
 
 _TIMING = Timing()
@@ -31,10 +32,4 @@ class WyomingHearer:
         text = Request(self._uri, self._language, self._timing, over).transcribe(speech)
         # Most of these servers run Whisper, which writes something for any noise.
         if text and not hallucination.is_made_up(text, len(speech.whole()) / SAMPLE_RATE):
-            yield Utterance(
-                hallucination.without_sounds(text),
-                channel=speech.channel,
-                start_s=speech.start_s,
-                end_s=speech.end_s,
-                ended_at=speech.ended_at,
-            )
+            yield utterance_of(speech, hallucination.without_sounds(text))

@@ -12,10 +12,11 @@ from carl_kiosk.providers.streaming.attempt import LiveAttempt
 
 
 class Attempt(LiveAttempt[str]):
+    _timing: Timing
+
     def __init__(self, connection: Connection, timing: Timing) -> None:
         super().__init__(timing)
         self.connection = connection
-        self._timing = timing
         self.transcript = Transcript()
 
     @property
