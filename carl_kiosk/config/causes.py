@@ -1,5 +1,6 @@
 """Why the operating system refused something, in words that can be translated."""
 
+from carl_kiosk.core.errors import Mistake
 from carl_kiosk.core.wording import Phrase, changed, glossary
 
 _usual = glossary(
@@ -22,3 +23,7 @@ def cause_of(error: OSError) -> str:
 def cause_in_passing(error: OSError) -> str:
     """Without its capital."""
     return changed(cause_of(error), lambda words: words[0].lower() + words[1:])
+
+
+def unreadable(path: object, error: OSError) -> Mistake:
+    return Mistake(Phrase("Cannot read {path}: {cause}.", path=path, cause=cause_of(error)))

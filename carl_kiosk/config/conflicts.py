@@ -34,10 +34,8 @@ def _malformed_secrets(settings: Settings) -> Iterator[str]:
                 "{name} holds a space or a character that no key has: paste it again.", name=name
             )
     if POSTGRES_URL in settings.secrets and not hosts(settings.secrets[POSTGRES_URL]):
-        yield (
-            Phrase(
-                "{postgres_url} must be like postgresql://user:password@host/database, with any @"
-                " or / in the password written as %40 or %2F.",
-                postgres_url=POSTGRES_URL,
-            )
+        yield Phrase(
+            "{postgres_url} must be like postgresql://user:password@host/database, with any @"
+            " or / in the password written as %40 or %2F.",
+            postgres_url=POSTGRES_URL,
         )

@@ -53,10 +53,7 @@ def read_settings(
     saved = saved or read_saved(state_dir)
     layers = [
         *(Given(key, text, str(ini)) for key, text in from_ini.items()),
-        *(
-            replace(each, origin=f"{each.origin} in {dotenv}")
-            for each in _variables(from_dotenv, kinds)
-        ),
+        *_variables(from_dotenv, kinds, f" in {dotenv}"),
         *(Given(key, text, str(saved_path(state_dir))) for key, text in saved.settings.items()),
         *_variables(environ, kinds),
         *flags,
@@ -96,10 +93,10 @@ def _default_folder() -> Path:
     return here if has_settings else SYSTEM_FOLDER
 
 
-def _variables(env: Mapping[str, str], keys: Iterable[Key]) -> Iterator[Given]:
+def _variables(env: Mapping[str, str], keys: Iterable[Key], where: str = "") -> Iterator[Given]:
     for key in keys:
         if key.variable in env:
-            yield Given(key, unquoted(env[key.variable]), key.variable)
+            yield Given(key, unquoted(env[key.variable]), key.variable + where)
 
 
 def _misspelt(variables: Mapping[str, str], path: Path, keys: Iterable[Key]) -> Iterator[str]:
@@ -107,12 +104,7 @@ def _misspelt(variables: Mapping[str, str], path: Path, keys: Iterable[Key]) -> 
     known = [*(key.variable for key in keys), *_PLACES]
     for name in variables:
         if name.startswith("CARL_") and name not in known:
-            close = get_close_matches(name, known, n=1)
-            hint = (
-                Phrase("did you mean {close}", close=close[0])
-                if close
-                else Phrase("the form is CARL_<SECTION>_<KEY>")
-            )
+            hint = _guess(name, known) or Phrase("the form is CARL_<SECTION>_<KEY>")
             yield _UNKNOWN.format(name=name, origin=path, hint=hint)
 
 
@@ -147,9 +139,14 @@ def _refusal(given: Given, kind: Kind) -> str:
 def _hint(key: Key, kinds: Mapping[Key, Kind]) -> str:
     if key.name.endswith("key"):
         return Phrase("keys go in the file .env, as in GEMINI_API_KEY=...")
-    if close := get_close_matches(str(key), map(str, kinds), n=1, cutoff=0.8):
-        return Phrase("did you mean {close}", close=close[0])
+    if guess := _guess(str(key), map(str, kinds), cutoff=0.8):
+        return guess
     if names := [known.name for known in kinds if known.section == key.section]:
         return Phrase("that section has {names}", names=", ".join(names))
     sections = dict.fromkeys(known.section for known in kinds)
     return Phrase("the sections are {names}", names=", ".join(sections))
+
+
+def _guess(name: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:
+    close = get_close_matches(name, known, n=1, cutoff=cutoff)
+    return Phrase("did you mean {close}", close=close[0]) if close else None

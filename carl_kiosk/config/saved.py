@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from carl_kiosk.config.causes import cause_of
+from carl_kiosk.config.causes import unreadable
 from carl_kiosk.config.saving import read_record, save_record
 from carl_kiosk.config.schema import Key
 from carl_kiosk.core.errors import Mistake
@@ -39,9 +39,7 @@ def read_saved(state_dir: Path) -> Saved:
     except (FileNotFoundError, NotADirectoryError):
         return Saved()
     except OSError as error:
-        raise Mistake(
-            Phrase("Cannot read {path}: {cause}.", path=path, cause=cause_of(error))
-        ) from error
+        raise unreadable(path, error) from error
     except (ValueError, KeyError, TypeError, AttributeError):
         raise Mistake(
             Phrase("{path} is damaged: delete it, and give its settings again.", path=path)

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import cast
 
-from carl_kiosk.config.causes import cause_of
+from carl_kiosk.config.causes import unreadable
 from carl_kiosk.core.errors import Mistake
 from carl_kiosk.core.wording import Phrase
 
@@ -25,6 +25,8 @@ _NOT_PLAIN = {
     b"\x1f\x8b": Phrase("a gzip archive"),
     b"%PDF-": Phrase("a PDF"),
 }
+_ZERO_BYTE = Phrase("{name} is not a text file: line {number} holds a zero byte.")
+_TOO_LONG = Phrase("{name}, line {number}: longer than {longest:,} characters.")
 #: A terminal's colour codes, and what does not show: a BOM where files were joined, DOS's Ctrl-Z.
 _UNSEEN = re.compile(r"\x1b\[[\d;]*m|[\0-\x08\x0e-\x1f\x7f\xad\u200b\ufeff]")
 
@@ -34,9 +36,7 @@ def read_lines(path: Path) -> Iterator[str]:
         with path.open("rb") as file:
             yield from lines_of(file, str(path))
     except OSError as error:
-        raise Mistake(
-            Phrase("Cannot read {path}: {cause}.", path=path, cause=cause_of(error))
-        ) from error
+        raise unreadable(path, error) from error
 
 
 def read_stdin() -> Iterator[str]:
@@ -76,22 +76,9 @@ def lines_of(
     try:
         for number, line in enumerate(iter(lambda: text.readline(longest + 1), ""), 1):
             if "\0" in line:
-                raise Mistake(
-                    Phrase(
-                        "{name} is not a text file: line {number} holds a zero byte.",
-                        name=name,
-                        number=number,
-                    )
-                )
+                raise Mistake(_ZERO_BYTE.format(name=name, number=number))
             if len(line := line.removesuffix("\n")) > longest:
-                raise Mistake(
-                    Phrase(
-                        "{name}, line {number}: longer than {longest:,} characters.",
-                        name=name,
-                        number=number,
-                        longest=longest,
-                    )
-                )
+                raise Mistake(_TOO_LONG.format(name=name, number=number, longest=longest))
             yield as_read(decode(line.encode(errors="surrogateescape"), declared))
     except UnicodeError:
         raise Mistake(Phrase("{name} is not a text file, or is damaged.", name=name)) from None

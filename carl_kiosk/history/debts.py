@@ -21,6 +21,7 @@ from carl_kiosk.history.moment import Moment
 _OWED, _PAID = "history.erase-", "history.erased-"
 _VERSION = "2"
 _PAID_SECONDS = 10.0
+_STUCK = Phrase("Carl cannot change {folder}: {cause}.")
 
 #: Those that have no note yet, by state folder. Every reader in this process must know of them.
 _unnoted: defaultdict[Path, set[Erasure]] = defaultdict(set)
@@ -59,13 +60,7 @@ class Debts:
                 if erasure == paid:
                     _mark_paid(path, erasure)
             except OSError as error:
-                raise Fault(
-                    Phrase(
-                        "Carl cannot change {folder}: {cause}.",
-                        folder=path.parent,
-                        cause=cause_of(error),
-                    )
-                ) from error
+                raise Fault(_STUCK.format(folder=path.parent, cause=cause_of(error))) from error
         self._unnoted.discard(paid)
 
     def sweep(self, now: Moment) -> None:

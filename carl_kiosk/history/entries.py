@@ -79,8 +79,7 @@ def _sitting(session: Session, carl: str, age_s: float, opening: Opening, last: 
     if known is None:
         names = {"token": opening.token, "carl_name": opening.carl_name, "mode": opening.mode}
         times = {"carl_age_s": age_s, "last_uptime_s": last.uptime_s, **asdict(start)}
-        session.insert("sittings", {"carl": carl, **names, **times})
-        known = session.value("SELECT id FROM sittings WHERE token = ?", opening.token)
+        known = session.add("sittings", {"carl": carl, **names, **times})
     # Only the start has a date. The latest clock gives it, since it may have been set meanwhile.
     wall_s = last.wall_s and last.wall_s - (last.uptime_s - start.uptime_s)
     update = "UPDATE sittings SET last_uptime_s = ?, wall_s = coalesce(?, wall_s) WHERE id = ?"

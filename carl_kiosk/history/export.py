@@ -18,19 +18,8 @@ from carl_kiosk.history.store import History
 _VERSION = 1
 _COLUMNS = (
     *("record", "id", "sitting", "carl", "mode", "at", "speaker", "question", "answer", "said"),
-    *(
-        "outcome",
-        "text",
-        "kind",
-        "label",
-        "type",
-        "confidence",
-        "engine",
-        "latency_s",
-        "sources",
-        "passage",
-        "wrong",
-    ),
+    *("outcome", "text", "kind", "label", "type", "confidence", "engine", "latency_s"),
+    *("sources", "passage", "wrong"),
 )
 
 

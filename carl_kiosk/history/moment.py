@@ -26,6 +26,10 @@ class Moment:
         uptime_s = time.clock_gettime(getattr(time, "CLOCK_BOOTTIME", time.CLOCK_MONOTONIC))
         return cls(_boot(), uptime_s, wall.timestamp() if wall else None)
 
+    def running_since(self, then: "Moment") -> float:
+        """The seconds for which the computer is known to have been on since then."""
+        return self.uptime_s - (then.uptime_s if self.boot == then.boot else 0)
+
 
 def written(wall_s: float | None) -> str | None:
     if wall_s is None:

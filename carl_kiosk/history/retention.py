@@ -46,7 +46,7 @@ def expire(session: Session, carl: str, days: float, now: Moment) -> list[str]:
 
 
 def _passed_s(then: Moment, now: Moment) -> float:
-    running_s = now.uptime_s - (then.uptime_s if now.boot == then.boot else 0)
+    running_s = now.running_since(then)
     if now.wall_s is None or then.wall_s is None:
         return running_s
     return max(running_s, min(now.wall_s - then.wall_s, _LONGEST_GAP_S))

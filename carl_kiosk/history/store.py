@@ -152,8 +152,7 @@ class History:
                 raise
             self.file.set_aside()
         if erasure.seconds:
-            now, then = Moment.now(), erasure.until
-            waited_s = now.uptime_s - (then.uptime_s if now.boot == then.boot else 0)
+            waited_s = Moment.now().running_since(erasure.until)
             self.file.destroy_set_aside(since_s=time.time() - erasure.seconds - waited_s)
 
     def expire(self, days: float, now: Moment) -> list[Erasure]:
