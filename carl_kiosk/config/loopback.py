@@ -15,6 +15,6 @@ def proxy_rules(url: str) -> dict[str, str]:
 
 def is_loopback_host(host: str) -> bool:
     try:
-        return ipaddress.ip_address(host).is_loopback
+        return ipaddress.ip_address(host.removeprefix("::ffff:")).is_loopback
     except ValueError:
         return host == "localhost"

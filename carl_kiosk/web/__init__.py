@@ -1,1 +1,1 @@
-"""The phone page and the HTTP API. Only `page.py` and `command.py` are called from outside."""
+"""The phone page and the HTTP API."""

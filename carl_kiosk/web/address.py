@@ -8,6 +8,7 @@ from dataclasses import asdict, dataclass
 from ipaddress import ip_address
 from pathlib import Path
 
+from carl_kiosk.config.loopback import is_loopback_host
 from carl_kiosk.config.saving import read_record, save_record
 
 _NOTE = "web.json"
@@ -24,7 +25,7 @@ class Address:
 
     @property
     def is_loopback(self) -> bool:
-        return is_loopback(self.bind)
+        return is_loopback_host(self.bind)
 
     @property
     def is_everywhere(self) -> bool:
@@ -38,7 +39,7 @@ class Address:
     def urls(self) -> list[str]:
         """Of the owner's page."""
         return [
-            origin("http" if is_loopback(host) else "https", host, self.port)
+            origin("http" if is_loopback_host(host) else "https", host, self.port)
             for host in self.hosts()
         ]
 
@@ -53,13 +54,6 @@ class Address:
 
 def origin(scheme: str, host: str, port: int) -> str:
     return f"{scheme}://[{host}]:{port}" if ":" in host else f"{scheme}://{host}:{port}"
-
-
-def is_loopback(host: str) -> bool:
-    try:
-        return ip_address(host.removeprefix("::ffff:")).is_loopback
-    except ValueError:
-        return False
 
 
 def is_own_host(host: str, reached_at: str) -> bool:

@@ -7,12 +7,12 @@ from string import Template
 from carl_kiosk.appliance import systemd
 from carl_kiosk.config.emergency import emergency_number
 from carl_kiosk.config.keeping import kept
+from carl_kiosk.config.loopback import is_loopback_host
 from carl_kiosk.config.paths import ASSETS
 from carl_kiosk.config.settings import Keep, Settings
 from carl_kiosk.core.signs import Sign
 from carl_kiosk.core.table.policy import Manner
 from carl_kiosk.modes.registry import mode_of
-from carl_kiosk.web.address import is_loopback
 
 #: What someone does or sees, and what comes of it.
 _Row = tuple[str | tuple[Sign, str], str]
@@ -82,7 +82,7 @@ def _controls(settings: Settings) -> Iterator[_Row]:
     has_button = settings.button.pin is not None
     yield "Tap" if has_button else "Tap the screen", "Starts or stops listening"
     yield "Tap twice", "Erases the last five minutes"
-    can_pair = settings.web.bind and not is_loopback(settings.web.bind)
+    can_pair = settings.web.bind and not is_loopback_host(settings.web.bind)
     if has_button and can_pair:
         yield "Hold for a second", "Shows a code to pair a phone"
     if has_button and (seconds := settings.button.power_off_seconds):

@@ -10,13 +10,17 @@ from flask import abort, current_app, g, request
 from werkzeug.exceptions import RequestEntityTooLarge
 
 from carl_kiosk.appliance import systemd
+from carl_kiosk.config.loopback import is_loopback_host
 from carl_kiosk.core.errors import Fault, Mistake
-from carl_kiosk.web.address import is_loopback, origin
+from carl_kiosk.web.address import origin
 from carl_kiosk.web.pairings import Pairing, Scope
 from carl_kiosk.web.server import REACHED_AT
 from carl_kiosk.web.site import Site
 
 _View = TypeVar("_View", bound=Callable[..., object])
+
+#: Less than a phone waits for its reply.
+_TURN_SECONDS = 60
 
 
 class Unconfirmed(Exception):
@@ -37,10 +41,6 @@ def is_confirmed() -> bool:
     return "confirmed" in request.args
 
 
-def is_deleting() -> bool:
-    return request.method == "DELETE"
-
-
 def refuse_if_changed(text: str) -> None:
     """For an edit to a text, which says in `was` what it began from."""
     if body().get("was", text) != text and not is_confirmed():
@@ -49,7 +49,7 @@ def refuse_if_changed(text: str) -> None:
 
 def is_in_the_clear() -> bool:
     """Whether the network can read this request and its response."""
-    return not (request.is_secure or is_loopback(request.environ[REACHED_AT]))
+    return not (request.is_secure or is_loopback_host(request.environ[REACHED_AT]))
 
 
 def own_origin(scheme: str) -> str:
@@ -88,15 +88,29 @@ def body() -> dict[str, Any]:
     return value
 
 
-def text_field(name: str, longest: int, default: str | None = None) -> str:
+def exact_field(name: str, default: str | None = None) -> str:
     value = body().get(name)
     value = default if value is None else value
     if not isinstance(value, str):
         raise Mistake(f'The body needs "{name}", as text.')
-    if len(value) > longest:
-        raise Mistake(f"The {name} is longer than {longest:,} characters.")
     # JSON can hold half of a surrogate pair, which nothing after this could encode.
-    return value.encode(errors="replace").decode().strip()
+    return value.encode(errors="replace").decode()
+
+
+def text_field(name: str, longest: int, default: str | None = None) -> str:
+    if len(text := exact_field(name, default)) > longest:
+        raise Mistake(f"The {name} is longer than {longest:,} characters.")
+    return text.strip()
+
+
+def expect_file(most_bytes: int, too_large: str) -> int:
+    """Let the body be a file, and return its length."""
+    if not (size_bytes := request.content_length):
+        raise Mistake("The file is empty, or its length was not given.")
+    if size_bytes > most_bytes:
+        abort(413, too_large)
+    request.max_content_length = most_bytes
+    return size_bytes
 
 
 @contextmanager
@@ -111,9 +125,20 @@ def waiting() -> Iterator[None]:
 
 
 @contextmanager
+def in_turn() -> Iterator[None]:
+    """Round a change that must not cross another. A restore may hold the turn for minutes."""
+    if not site().saving.acquire(timeout=_TURN_SECONDS):
+        raise Fault("Carl is still busy with another change: try again in a minute.")
+    try:
+        yield
+    finally:
+        site().saving.release()
+
+
+@contextmanager
 def saving(what: str) -> Iterator[None]:
     try:
-        with site().saving:
+        with in_turn():
             yield
     except OSError as error:
         raise Fault(f"Carl cannot save {what}: {error.strerror}.") from error

@@ -4,6 +4,8 @@ import math
 import threading
 import time
 from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 from carl_kiosk.core.commands import (
@@ -18,8 +20,7 @@ from carl_kiosk.core.json_events import as_event
 from carl_kiosk.core.suggestions import Turn
 from carl_kiosk.core.vetoes import Vetoes
 from carl_kiosk.modes.assist.timeline import ENTRIES
-from carl_kiosk.web.remarks import Remark, Remarks
-from carl_kiosk.web.story import Json, Story
+from carl_kiosk.web.story import Json, Remark, Story
 
 _RECENT_BANNERS = 50
 #: A meal's banners are not there for the next one's guests.
@@ -58,13 +59,12 @@ class Reader:
 
     def offer(self, news: News) -> None:
         with self._changed:
-            self.is_dropped |= len(self._unread) >= _BACKLOG
-            if self.is_dropped:
-                self._unread.clear()
-            elif isinstance(erased := news.command, Erase):
+            if self.is_dropped or len(self._unread) >= _BACKLOG:
+                self.drop()
+                return
+            if isinstance(erased := news.command, Erase):
                 self._unread = deque(each for each in self._unread if not each.is_in(erased))
-            if not self.is_dropped:
-                self._unread.append(news)
+            self._unread.append(news)
             self._changed.notify()
 
     def drop(self) -> None:
@@ -75,13 +75,13 @@ class Reader:
 
 
 class Feed:
-    """An Output that holds the recent banners, in memory only."""
+    """An Output that holds the recent banners and remarks, in memory only."""
 
     def __init__(self) -> None:
-        #: Guards the stories and the readers. It is never held during I/O.
+        #: Guards the three below. It is never held during I/O.
         self._lock = threading.Lock()
         self._stories: deque[Story] = deque(maxlen=ENTRIES)
-        self._remarks = Remarks()
+        self._remarks: deque[Remark] = deque(maxlen=ENTRIES)
         self._readers: set[Reader] = set()
         #: A banner comes straight after its verdict.
         self._last_verdict: ReportVerdict | None = None
@@ -122,20 +122,28 @@ class Feed:
 
     def remark(self, turn: Turn) -> None:
         with self._lock:
-            self._tell(News(remark=self._remarks.add(turn)))
+            self._remarks.append(remark := Remark(turn))
+            self._tell(News(remark=remark))
 
     def forget_remarks(self) -> None:
         with self._lock:
-            if self._remarks.clear():
+            if self._remarks:
+                self._remarks.clear()
                 self._tell(News(Erase()))
 
     def timeline(self) -> list[Json]:
-        return self._remarks.timeline(self.stories(ENTRIES))
+        """The talk with the cards in their places, oldest first."""
+        entries: list[Remark | Story] = [*self.stories(ENTRIES)]
+        with self._lock:
+            entries += self._remarks
+        entries.sort(key=lambda entry: entry.shown_at)
+        return [entry.as_json() for entry in entries[-ENTRIES:]]
 
     def _erase(self, erased: Erase) -> None:
-        self._remarks.erase(erased)
         since = time.monotonic() - erased.seconds if erased.seconds else math.inf
         with self._lock:
+            said = [each for each in self._remarks if each.turn.utterance not in erased.utterances]
+            self._remarks = deque([] if erased.seconds else said, ENTRIES)
             older = (each for each in self._stories if each.shown_at < since)
             kept = [each for each in older if each.report.banner.origin not in erased.checks]
             self._stories = deque(kept, ENTRIES)
@@ -172,6 +180,14 @@ class Feed:
     def leave(self, reader: Reader) -> None:
         with self._lock:
             self._readers.discard(reader)
+
+    @contextmanager
+    def reading(self) -> Iterator[Reader]:
+        reader = self.join()
+        try:
+            yield reader
+        finally:
+            self.leave(reader)
 
     def drop_readers(self) -> None:
         with self._lock:

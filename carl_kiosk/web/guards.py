@@ -36,8 +36,7 @@ def admit() -> ResponseReturnValue | None:
     if needed is None:
         if request.method not in _SAFE_METHODS:
             check_site()
-        if request.environ[IS_CHUNKED]:
-            abort(411, "The request must give its length.")
+        require_length()
         return None
     g.pairing = pairing = _identify()
     check_site()
@@ -55,6 +54,11 @@ def harden(response: Response) -> Response:
     if response.status_code == 401:
         response.headers["WWW-Authenticate"] = 'Bearer realm="Carl"'
     return response
+
+
+def require_length() -> None:
+    if request.environ[IS_CHUNKED]:
+        abort(411, "The request must give its length.")
 
 
 def refuse_guesser() -> None:

@@ -5,6 +5,7 @@ import secrets
 import threading
 from collections import defaultdict
 from collections.abc import Callable
+from contextlib import suppress
 from enum import StrEnum
 
 from carl_kiosk.core.errors import Fault, Mistake
@@ -50,15 +51,8 @@ class Job:
 
     def as_json(self) -> Json:
         (state, text), (phase, done, total) = self.state, self._step
-        step = {"phase": phase, "done": done, "total": total}
-        return {
-            "id": self.id,
-            "title": self.title,
-            "lane": self.lane,
-            "state": state,
-            "text": text,
-            **step,
-        }
+        named = {"id": self.id, "title": self.title, "lane": self.lane}
+        return {**named, "state": state, "text": text, "phase": phase, "done": done, "total": total}
 
 
 class Jobs:
@@ -94,6 +88,9 @@ class Jobs:
     def all(self, lane: str | None = None) -> list[Job]:
         with self._lock:
             return [job for job in self._jobs.values() if lane in (None, job.lane)]
+
+    def open(self, lane: str) -> list[Job]:
+        return [job for job in self.all(lane) if job.is_open]
 
     def dismiss(self, job_id: str) -> bool:
         """Cancel an open job, or forget one that has ended."""
@@ -131,5 +128,7 @@ def _run(
             log.exception("A job of the phone page failed")
             ending = Progress.FAILED, "Something went wrong: Carl's log has the cause."
     finally:
-        tidy()
+        # On a card that has turned read-only, the job must still end.
+        with suppress(OSError):
+            tidy()
         job.state = ending

@@ -85,12 +85,8 @@ class Page:
                 self._site.feed.remark(turn_of(command.utterance, settings))
         elif isinstance(command, StopListening):
             self._site.feed.forget_remarks()
-            if self._keeps_nothing:
+            if settings.history.keep is Keep.NOTHING:
                 self._site.feed.forget_banners()
-
-    @property
-    def _keeps_nothing(self) -> bool:
-        return self._bridge.settings.history.keep is Keep.NOTHING
 
     @property
     def address(self) -> Address | None:

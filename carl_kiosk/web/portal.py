@@ -16,7 +16,7 @@ from carl_kiosk.web.address import is_own_host
 from carl_kiosk.web.application import guarded
 from carl_kiosk.web.exchange import site
 from carl_kiosk.web.routes import network, pairing
-from carl_kiosk.web.server import IS_CHUNKED, TRUST
+from carl_kiosk.web.server import TRUST
 from carl_kiosk.web.site import Site
 
 _APPLE_IS_ONLINE = "<HTML><HEAD><TITLE>Success</TITLE></HEAD><BODY>Success</BODY></HTML>"
@@ -37,8 +37,7 @@ def _admit() -> ResponseReturnValue | None:
         return _answer_probe(found.hotspot.stage)
     if not request.endpoint:
         return redirect("/")
-    if request.environ[IS_CHUNKED]:
-        abort(411, "The request must give its length.")
+    guards.require_length()
     guards.check_site()
     request.environ[TRUST]()
     return None

@@ -6,13 +6,16 @@ from collections.abc import Callable
 from carl_kiosk.appliance.network.worker import Network
 from carl_kiosk.config.saved import Saved, read_saved
 from carl_kiosk.config.settings import Settings
+from carl_kiosk.core.scene import LEVEL_STEPS, State
+from carl_kiosk.history import History
+from carl_kiosk.providers.registry import engines
 from carl_kiosk.web.address import Address
 from carl_kiosk.web.bridge import Bridge
 from carl_kiosk.web.feed import Feed
 from carl_kiosk.web.jobs import Jobs
 from carl_kiosk.web.limits import Seats, Strikes
 from carl_kiosk.web.pairings import Pairings
-from carl_kiosk.web.story import Json, state_as_json
+from carl_kiosk.web.story import Json
 
 
 class Site:
@@ -55,10 +58,26 @@ class Site:
         """Read afresh, since the kiosk takes a moment to follow a change."""
         return self.settle(read_saved(self.state_dir))
 
+    def history(self) -> History:
+        return History.open(self.bridge.settings)
+
     def state(self) -> Json:
-        settings = self.bridge.settings
+        settings, scene = self.bridge.settings, self.bridge.scene
         known, privacy = self._privacy_of
         if known is not settings:
             privacy = self._privacy(settings)
             self._privacy_of = settings, privacy
-        return state_as_json(self.bridge.scene, settings, privacy)
+        banner = scene.banner
+        return {
+            "state": scene.state.name.lower(),
+            "listening": scene.state is State.LISTENING,
+            "mode": settings.carl.mode,
+            "level": scene.level / LEVEL_STEPS,
+            "leaving": scene.leaving.name.lower(),
+            "cents": scene.cents,
+            "notice": scene.notice,
+            "urgent": scene.urgent,
+            "banner": banner and {"kind": banner.kind, "form": banner.form, "text": banner.text},
+            "engines": engines(settings),
+            "privacy": privacy,
+        }

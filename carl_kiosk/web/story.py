@@ -1,17 +1,15 @@
-"""The kiosk's values as the API gives them."""
+"""Banners and talk, as the API gives them."""
 
 import secrets
 import time
 from dataclasses import asdict, dataclass, field
 from datetime import UTC, datetime
 
-from carl_kiosk.config.settings import Settings
 from carl_kiosk.core.commands import ReportBanner
 from carl_kiosk.core.facts import Verdict
 from carl_kiosk.core.json_events import rating_as_json
-from carl_kiosk.core.scene import LEVEL_STEPS, Scene, State
+from carl_kiosk.core.suggestions import Turn
 from carl_kiosk.core.vetoes import Showing
-from carl_kiosk.providers.registry import engines
 
 Json = dict[str, object]
 
@@ -73,18 +71,14 @@ class Story:
         }
 
 
-def state_as_json(scene: Scene, settings: Settings, privacy: str) -> Json:
-    banner = scene.banner
-    return {
-        "state": scene.state.name.lower(),
-        "listening": scene.state is State.LISTENING,
-        "mode": settings.carl.mode,
-        "level": scene.level / LEVEL_STEPS,
-        "leaving": scene.leaving.name.lower(),
-        "cents": scene.cents,
-        "notice": scene.notice,
-        "urgent": scene.urgent,
-        "banner": banner and {"kind": banner.kind, "form": banner.form, "text": banner.text},
-        "engines": engines(settings),
-        "privacy": privacy,
-    }
+@dataclass(frozen=True, slots=True)
+class Remark:
+    """A turn of assist mode's talk, held for the timeline while the sitting lasts."""
+
+    turn: Turn
+    id: str = field(default_factory=lambda: secrets.token_hex(6))
+    shown_at: float = field(default_factory=time.monotonic)
+
+    def as_json(self) -> Json:
+        turn = self.turn
+        return {"id": self.id, "said": turn.text, "speaker": turn.speaker, "own": turn.is_own}

@@ -8,7 +8,9 @@ import pytest
 from carl_kiosk.config.vetoes import read_vetoes
 from carl_kiosk.core.commands import ReportFault
 from carl_kiosk.core.events import Level
+from carl_kiosk.web import exchange
 from carl_kiosk.web.feed import Feed
+from carl_kiosk.web.jobs import Jobs, Progress
 from tests.rigs import gemini_rest
 from tests.rigs.carl import Running, only
 from tests.rigs.carl import carl as command
@@ -154,6 +156,19 @@ def test_a_reader_that_falls_behind_is_dropped_and_the_others_are_not():
         assert keen.next(0).event["text"] == str(number)
     assert stalled.is_dropped
     assert stalled.next(0) is None
+
+
+def test_a_change_does_not_wait_for_ever_behind_another(carl, monkeypatch):
+    owner = carl.client()
+    monkeypatch.setattr(exchange, "_TURN_SECONDS", 0.01)
+    with carl.page._site.saving:
+        assert owner.post("/page/words", json={"word": "Rex"}).status_code == 503
+    assert owner.post("/page/words", json={"word": "Rex"}).json() == {"words": ["Rex"]}
+
+
+def test_a_job_ends_though_its_draft_cannot_be_deleted(tmp_path):
+    job = Jobs().start("A file", "files", lambda job: "Added.", tidy=tmp_path.unlink)
+    until(lambda: job.state == (Progress.DONE, "Added."))
 
 
 def test_a_script_drives_the_real_carl(tmp_path):

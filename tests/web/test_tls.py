@@ -34,7 +34,7 @@ TODAY = datetime.now(UTC)
 @pytest.fixture(autouse=True)
 def _home_network(monkeypatch):
     for module in (address, exchange):
-        monkeypatch.setattr(module, "is_loopback", lambda host: host == "127.0.0.1")
+        monkeypatch.setattr(module, "is_loopback_host", lambda host: host == "127.0.0.1")
     monkeypatch.setattr(clock, "now", lambda: datetime.now(UTC))
 
 

@@ -3,12 +3,12 @@
 import threading
 
 from carl_kiosk.app.loop.inbox import Inbox
+from carl_kiosk.config.loopback import is_loopback_host
 from carl_kiosk.config.settings import Settings
 from carl_kiosk.core.events import Tip
 from carl_kiosk.core.wording import Phrase
 from carl_kiosk.knowledge.kiwix import offer
 from carl_kiosk.modes.registry import mode_of
-from carl_kiosk.web.address import is_loopback
 
 _POLL_SECONDS = 2.0
 
@@ -34,6 +34,6 @@ def tip(settings: Settings) -> str | None:
         return None
     if offer.arriving(settings):
         return Phrase("Wikipedia is on its way. Carl will know more soon.")
-    if settings.offline or not settings.web.bind or is_loopback(settings.web.bind):
+    if settings.offline or not settings.web.bind or is_loopback_host(settings.web.bind):
         return Phrase("No encyclopedia yet. To get one: carl knowledge get auto")
     return Phrase("No encyclopedia yet. Get one from Carl's phone page.")

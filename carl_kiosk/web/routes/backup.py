@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import IO
 
-from flask import Blueprint, Response, abort, request, send_file
+from flask import Blueprint, Response, request, send_file
 
 from carl_kiosk.appliance.backup.archive import MOST_BYTES, TOO_LARGE
 from carl_kiosk.appliance.backup.making import back_up
@@ -16,8 +16,8 @@ from carl_kiosk.config import clock
 from carl_kiosk.config.saved import Saved
 from carl_kiosk.config.schema import Key
 from carl_kiosk.config.settings import Settings
-from carl_kiosk.core.errors import Fault, Mistake
-from carl_kiosk.web.exchange import Unconfirmed, is_confirmed, site, waiting
+from carl_kiosk.core.errors import Fault
+from carl_kiosk.web.exchange import Unconfirmed, expect_file, in_turn, is_confirmed, site, waiting
 from carl_kiosk.web.form import lock_on
 from carl_kiosk.web.routes.banners import amend
 from carl_kiosk.web.story import Json
@@ -47,11 +47,7 @@ def save() -> Response:
 
 @routes.put("")
 def restore() -> Json:
-    if not (size_bytes := request.content_length):
-        raise Mistake("The file is empty, or its length was not given.")
-    if size_bytes > MOST_BYTES:
-        abort(413, f"That file {TOO_LARGE}.")
-    request.max_content_length = MOST_BYTES
+    size_bytes = expect_file(MOST_BYTES, f"That file {TOO_LARGE}.")
     state_dir = site().state_dir
     with _needing_room(), _scratch() as file:
         if shutil.disk_usage(state_dir).free < 2 * size_bytes:
@@ -60,7 +56,7 @@ def restore() -> Json:
         with unpacked(file, "that file", state_dir) as found:
             if not is_confirmed():
                 raise Unconfirmed(found.warning)
-            with site().saving:
+            with in_turn():
                 found.restore(_settle, state_dir, _locked(site().in_force()))
     # So that the phones, too, hide what is now blocked.
     amend(lambda vetoes: vetoes)

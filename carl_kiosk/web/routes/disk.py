@@ -59,7 +59,7 @@ def let_go() -> Json:
 
 
 def _mount(instance: str, otherwise: str) -> None:
-    if any(job.is_open for job in site().jobs.all(DOWNLOADS)):
+    if site().jobs.open(DOWNLOADS):
         abort(409, "Wikipedia is being downloaded. Wait for it, or cancel it under Knowledge.")
     try:
         with waiting():

@@ -12,7 +12,7 @@ from flask import Blueprint, Response, abort, request
 from carl_kiosk.config.keeping import kept
 from carl_kiosk.core.commands import Erase
 from carl_kiosk.core.errors import Mistake
-from carl_kiosk.history import FORMATS, History, export
+from carl_kiosk.history import FORMATS, export
 from carl_kiosk.history.report import report
 from carl_kiosk.modes.registry import rated_claims
 from carl_kiosk.web.exchange import needs, site
@@ -30,17 +30,22 @@ _FORGETTING_SECONDS = 3.0
 @needs(Scope.SCRIPT)
 def search() -> Json:
     limit = _number("limit")
-    page = _history().page(
-        request.args.get("q", ""), before=_number("before"), limit=_PAGE if limit is None else limit
+    page = (
+        site()
+        .history()
+        .page(
+            request.args.get("q", ""),
+            before=_number("before"),
+            limit=_PAGE if limit is None else limit,
+        )
     )
-    facts = [story.as_json() for story in page.facts]
-    return {"keep": kept(site().bridge.settings), "facts": facts, "next": page.next}
+    return {"keep": kept(site().bridge.settings), **page.as_json()}
 
 
 @routes.get("/page/history/debates")
 def debates() -> Json:
     """The latest in which anything was claimed, newest first."""
-    history = _history()
+    history = site().history()
     held = (each for each in history.sittings() if each.facts and rated_claims(each.mode))
     reports = ((each, report(history, each)) for each in held)
     return {
@@ -54,7 +59,7 @@ def debates() -> Json:
 @routes.get("/page/history/export")
 def save() -> Response:
     name = request.args.get("format", "markdown")
-    pieces = export(_history(), name, request.args.get("q", ""))
+    pieces = export(site().history(), name, request.args.get("q", ""))
     saved_as = f'attachment; filename="carl-history{FORMATS[name].suffix}"'
     return Response(
         (piece.encode(errors="replace") for piece in pieces),
@@ -66,7 +71,7 @@ def save() -> Response:
 @routes.delete("/page/history/<int:fact_id>")
 def delete(fact_id: int) -> Json:
     with _until_forgotten():
-        if not _history().delete_fact(fact_id):
+        if not site().history().delete_fact(fact_id):
             abort(404)
     return {}
 
@@ -74,26 +79,19 @@ def delete(fact_id: int) -> Json:
 @routes.delete("/page/history")
 def delete_all() -> Json:
     with _until_forgotten():
-        _history().delete_all()
+        site().history().delete_all()
     return {}
 
 
 @contextmanager
 def _until_forgotten() -> Iterator[None]:
     """Whoever is told that it is deleted must not then find it on the screen."""
-    reader = site().feed.join()
-    try:
+    with site().feed.reading() as reader:
         yield
         deadline = time.monotonic() + _FORGETTING_SECONDS
         while news := reader.next(deadline - time.monotonic()):
             if isinstance(news.command, Erase):
                 break
-    finally:
-        site().feed.leave(reader)
-
-
-def _history() -> History:
-    return History.open(site().bridge.settings)
 
 
 def _number(name: str) -> int | None:

@@ -7,14 +7,15 @@ from pathlib import Path
 from flask import Blueprint, abort, request
 
 from carl_kiosk.core.errors import Fault, Mistake
+from carl_kiosk.knowledge.kiwix import install as kiwix
 from carl_kiosk.knowledge.kiwix import offer
-from carl_kiosk.knowledge.kiwix.editions import ABOUT
+from carl_kiosk.knowledge.kiwix.editions import ABOUT, NAMES
 from carl_kiosk.knowledge.library.catalogue import Catalogue, Entry
 from carl_kiosk.knowledge.library.encyclopedia import drop_pending
 from carl_kiosk.knowledge.library.originals import ENDINGS
 from carl_kiosk.knowledge.personas import seen_by
 from carl_kiosk.web import uploads
-from carl_kiosk.web.exchange import site, text_field, waiting
+from carl_kiosk.web.exchange import expect_file, site, text_field, waiting
 from carl_kiosk.web.jobs import DOWNLOADS, Job
 from carl_kiosk.web.routes.personas import identified
 from carl_kiosk.web.story import Json
@@ -37,10 +38,9 @@ def show() -> Json:
         | {"add_again": entry.is_outdated and not entry.can_be_reread, "in_use": entry in in_use}
         for entry in listed
     ]
-    is_downloading = any(job.is_open for job in site().jobs.all(DOWNLOADS))
     parts = [
         {"id": part.path.name, "about": ABOUT[part.edition]} | _picked(part, _PART_FIELDS)
-        for part in ([] if is_downloading else _parts())
+        for part in ([] if site().jobs.open(DOWNLOADS) else _parts())
     ]
     limits = {"accept": ENDINGS, "most_bytes": uploads.MOST_BYTES}
     return {"entries": entries, "parts": parts, "jobs": jobs, "persona": persona, **limits}
@@ -55,12 +55,8 @@ def look(filename: str) -> Json:
 
 @routes.put("/files/<path:filename>")
 def upload(filename: str) -> tuple[Json, int]:
-    name, size_bytes = uploads.safe_name(filename), request.content_length
-    if not size_bytes:
-        raise Mistake("The file is empty, or its length was not given.")
-    if size_bytes > uploads.MOST_BYTES:
-        abort(413, f"A file may be {uploads.MOST_BYTES // 1_000_000} MB at most.")
-    request.max_content_length = uploads.MOST_BYTES
+    name, most = uploads.safe_name(filename), uploads.MOST_BYTES
+    size_bytes = expect_file(most, f"A file may be {most // 1_000_000} MB at most.")
     persona, replaces, here = _persona(), "replace" in request.args, site()
     folder = uploads.Uploads(site().state_dir, persona)
     with waiting():
@@ -112,8 +108,6 @@ def discard_part(name: str) -> Json:
 
 @routes.get("/wikipedia")
 def editions() -> Json:
-    from carl_kiosk.knowledge.kiwix import install as kiwix
-
     with waiting():
         offered = kiwix.offered(site().bridge.settings)
     return {"editions": [_picked(edition, _EDITION_FIELDS) for edition in offered]}
@@ -121,14 +115,11 @@ def editions() -> Json:
 
 @routes.post("/wikipedia")
 def download() -> tuple[Json, int]:
-    from carl_kiosk.knowledge.kiwix import install as kiwix
-    from carl_kiosk.knowledge.kiwix.editions import NAMES
-
     settings, name = site().bridge.settings, text_field("edition", 40)
     if name not in NAMES:
         raise Mistake(f"The editions are {', '.join(NAMES)}.")
     title = f"Wikipedia ({name})"
-    if any(job.is_open and job.title == title for job in site().jobs.all()):
+    if any(job.title == title for job in site().jobs.open(DOWNLOADS)):
         abort(409, "That edition is on its way already.")
 
     def fetch(job: Job) -> str:
@@ -143,7 +134,7 @@ def download() -> tuple[Json, int]:
 
 @routes.delete("/jobs/<job_id>")
 def dismiss(job_id: str) -> Json:
-    if any(job.id == job_id and job.is_open for job in site().jobs.all(DOWNLOADS)):
+    if any(job.id == job_id for job in site().jobs.open(DOWNLOADS)):
         # What the owner has called off, the next upgrade must not carry on with.
         drop_pending(site().state_dir)
     if not site().jobs.dismiss(job_id):

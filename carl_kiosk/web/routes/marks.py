@@ -5,14 +5,13 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from itertools import islice
 
-from flask import Blueprint, abort
+from flask import Blueprint, abort, request
 
 from carl_kiosk.config.vetoes import read_vetoes, vetoes_trouble
 from carl_kiosk.core.errors import Fault
 from carl_kiosk.core.vetoes import Marking, Showing, Vetoes
-from carl_kiosk.history import History
 from carl_kiosk.modes.assist.timeline import ENTRIES
-from carl_kiosk.web.exchange import is_deleting, site
+from carl_kiosk.web.exchange import site
 from carl_kiosk.web.routes.banners import amend, held
 from carl_kiosk.web.story import Json
 
@@ -32,7 +31,7 @@ def banner(story_id: str) -> Json:
 
 @routes.route("/history/<int:fact_id>/wrong", methods=["POST", "DELETE"])
 def fact(fact_id: int) -> Json:
-    story = _history().fact(fact_id) or abort(404)
+    story = site().history().fact(fact_id) or abort(404)
     _mark(story.case.showing if story.case.finding.text else None)
     return {}
 
@@ -62,7 +61,7 @@ def undo(marking_id: str) -> Json:
 def _mark(showing: Showing | None) -> None:
     if showing is None:
         abort(409, "That banner states no fact.")
-    if is_deleting():
+    if request.method == "DELETE":
         _change(lambda vetoes: vetoes.without(showing.known_by | showing.marks))
     else:
         now = datetime.now(UTC).isoformat(timespec="seconds")
@@ -79,12 +78,8 @@ def _change(change: Callable[[Vetoes], Vetoes]) -> None:
 def _texts() -> dict[frozenset[str], str]:
     shown = [story.showing for story in site().feed.stories(ENTRIES)]
     with suppress(Fault):
-        shown += (story.case.showing for story in islice(_history().facts(), _FACTS_SEARCHED))
+        shown += (story.case.showing for story in islice(site().history().facts(), _FACTS_SEARCHED))
     return {each.marks: each.headline for each in reversed(shown) if each and each.text}
-
-
-def _history() -> History:
-    return History.open(site().bridge.settings)
 
 
 def _id(marking: Marking) -> str:

@@ -10,7 +10,7 @@ from carl_kiosk.appliance.network.hotspot import Hotspot, Join, Stage
 from carl_kiosk.appliance.network.worker import Network
 from carl_kiosk.config import clock
 from carl_kiosk.core.errors import Mistake
-from carl_kiosk.web.exchange import body, site, text_field, waiting
+from carl_kiosk.web.exchange import body, exact_field, site, text_field, waiting
 from carl_kiosk.web.story import Json
 
 routes = Blueprint("network", __name__, url_prefix="/page")
@@ -37,14 +37,8 @@ def networks() -> Json:
         }
         for each in network.nearby
     ]
-    stage, trouble = network.hotspot.stage, network.hotspot.trouble
-    return {
-        "stage": stage,
-        "trouble": trouble,
-        "current": current,
-        "saved": saved,
-        "nearby": nearby,
-    }
+    hotspot = {"stage": network.hotspot.stage, "trouble": network.hotspot.trouble}
+    return {**hotspot, "current": current, "saved": saved, "nearby": nearby}
 
 
 @routes.post("/network/scan")
@@ -57,14 +51,15 @@ def scan() -> Json:
 
 @routes.post("/network/join")
 def join() -> tuple[Json, int]:
-    name, country = _exact("name"), text_field("country", 2, "")
+    # Unlike other text, a network's name or password may begin or end with a space.
+    name, country = exact_field("name", ""), text_field("country", 2, "")
     seen = _network().seen(name)
     if not (seen or 0 < len(name.encode()) <= _LONGEST_NAME_BYTES):
         raise Mistake("A network's name has 1 to 32 letters.")
     if seen and seen.lock is None:
         raise Mistake("Carl cannot join a network that asks for a user name, or one that uses WEP.")
     # The standard has only ASCII in a password, so a curly quote there is the keyboard's doing.
-    password = straightened(_exact("password"))
+    password = straightened(exact_field("password", ""))
     if seen.needs_password if seen else password:
         _check_password(password)
     if country:
@@ -82,7 +77,7 @@ def stay_alone() -> Json:
 @routes.post("/network/forget")
 def forget() -> Json:
     with manager.connected() as system:
-        if (name := _exact("name")) not in system.saved().values():
+        if (name := exact_field("name", "")) not in system.saved().values():
             abort(404)
         system.forget(name)
     return {}
@@ -117,13 +112,6 @@ def set_whereabouts() -> Json:
 
 def _network() -> Network:
     return site().network or abort(404, "Only an installed Carl can change its Wi-Fi and clock.")
-
-
-def _exact(field: str) -> str:
-    """Unlike other text, a network's name or password may begin or end with a space."""
-    if not isinstance(value := body().get(field, ""), str):
-        raise Mistake(f'The body needs "{field}", as text.')
-    return value.encode(errors="replace").decode()
 
 
 def _check_password(password: str) -> None:

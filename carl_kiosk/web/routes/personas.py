@@ -55,7 +55,7 @@ def edit(persona_id: str) -> Json:
         refuse_if_changed(before.prompt)
         persona = Persona(before.name, text_field("prompt", LONGEST_PROMPT))
         Personas(site().state_dir).save(persona)
-    if _is_in_use(persona):
+    if is_same(persona.name, _in_use()):
         site().bridge.post(Reload())
     return show()
 
@@ -63,11 +63,10 @@ def edit(persona_id: str) -> Json:
 @routes.delete("/<persona_id>")
 def remove(persona_id: str) -> tuple[Json, int]:
     persona, personas, bridge = identified(persona_id), Personas(site().state_dir), site().bridge
-    is_in_use = _is_in_use(persona)
+    in_force = _in_use()
+    is_in_use = is_same(persona.name, in_force)
     if is_in_use and not is_shipped(persona.name):
         abort(409, f"{persona.name} is in use: stop using it first.")
-
-    in_force = _in_use()
 
     def forget(job: Job) -> str:
         job.advance("Removing", 0, 0)
@@ -82,10 +81,6 @@ def remove(persona_id: str) -> tuple[Json, int]:
 def identified(persona_id: str) -> Persona:
     by_id = {slug(persona.name): persona for persona in Personas(site().state_dir).all()}
     return by_id.get(persona_id) or abort(404)
-
-
-def _is_in_use(persona: Persona) -> bool:
-    return is_same(persona.name, _in_use())
 
 
 def _in_use() -> str | None:

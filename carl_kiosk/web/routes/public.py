@@ -70,17 +70,14 @@ def _ask(*, may_erase: bool) -> Json:
     typed = text_field("text", _LONGEST_QUESTION)
     if not (text := "".join(filter(str.isprintable, " ".join(typed.split())))):
         raise Mistake("Give a question or a claim to check.")
-    bridge, feed, ticket = site().bridge, site().feed, secrets.token_hex(8)
+    bridge, ticket = site().bridge, secrets.token_hex(8)
     question = Utterance(text, audience=Audience.CARL, ticket=ticket, may_erase=may_erase)
     with waiting():
         question = labelled(question, bridge.settings.carl.languages)
         _refuse_while_starting()
-        reader = feed.join()
-        try:
+        with site().feed.reading() as reader:
             bridge.post(Heard(question))
             return _reply(reader, ticket).as_json()
-        finally:
-            feed.leave(reader)
 
 
 @routes.post("/api/listening")

@@ -5,7 +5,7 @@ from dataclasses import asdict
 from flask import Blueprint, abort
 
 from carl_kiosk.appliance import update
-from carl_kiosk.web.exchange import only_on_the_appliance, site, text_field, waiting
+from carl_kiosk.web.exchange import in_turn, only_on_the_appliance, text_field, waiting
 from carl_kiosk.web.story import Json
 
 routes = Blueprint("update", __name__, url_prefix="/page/update")
@@ -29,7 +29,7 @@ def install() -> tuple[Json, int]:
 
 def _begin(work: str, shown: str | None = None) -> tuple[Json, int]:
     # Under the lock, no other phone's check can change the offer between the look and the start.
-    with waiting(), site().saving:
+    with waiting(), in_turn():
         status = update.status()
         if status.busy:
             abort(409, f"Carl is {status.busy} already. Wait until that is done.")

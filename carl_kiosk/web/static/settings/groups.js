@@ -78,11 +78,8 @@ export const SECTIONS = {
   ],
   "This Carl": [
     { title: "Wi-Fi and clock", parts: [wifi, clock], needsAppliance: true },
-
     { title: "Update", needsAppliance: true, parts: [update] },
-
     { title: "Backup", parts: [backup] },
-
     { title: "USB disk", needsAppliance: true, parts: [usbDisk] },
     { title: "Give Carl away", needsAppliance: true, parts: [giveAway] },
   ],
