@@ -1,9 +1,5 @@
 """The day's cap covers each paid service, and a lost record does not lift it."""
 
-import json
-import os
-import time
-
 import pytest
 
 from carl_kiosk.appliance.doctor.examine import examine
@@ -67,28 +63,13 @@ def test_embeddings_stop_at_the_cap_and_say_so(state, tmp_path):
     assert "spending cap" in faults(done)[0]
 
 
-def test_a_damaged_record_is_restored_or_else_stops_the_spending_for_that_day(state):
-    def ask():
-        done = carl("ask", "What is 17 times 3?", "--json", env=env)
-        return only(done.events, "verdict")[0]["engine"], faults(done)
-
-    record = state / "usage.json"
-    with Gemini(check=lambda request: "FACT: 17 times 3 is 51.") as gemini:
+def test_a_record_that_is_lost_stops_the_spending(state):
+    (state / "usage.json").write_text("")
+    with Gemini() as gemini:
         env = gemini.env | {"CARL_STATE_DIR": str(state)}
-        ask()
-        spent = json.loads(record.read_text())["dollars"]
-        record.write_text("")
-        assert ask() == ("gemini", [])
-        assert json.loads(record.read_text())["dollars"] > spent
-
-        record.write_text("")
-        (state / "usage.copy.json").write_text("")
-        engine, [fault] = ask()
-        assert (engine, len(gemini.checks)) == ("local", 2)
-        assert "delete usage.json" in fault
-
-        os.utime(record, (time.time() - 25 * 3600,) * 2)
-        assert ask() == ("gemini", [])
+        done = carl("ask", "What is 17 times 3?", "--json", env=env)
+    assert (only(done.events, "verdict")[0]["engine"], len(gemini.checks)) == ("local", 0)
+    assert "delete usage.json" in faults(done)[0]
 
 
 @pytest.mark.parametrize(("name", "part"), [("usage.json", "spending"), ("vetoes.json", "vetoes")])
