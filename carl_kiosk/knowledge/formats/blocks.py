@@ -9,7 +9,8 @@ LEAST_HEADING = 10
 #: A bullet or a number that was typed, or drawn, before an item of a list.
 MARKER = re.compile(
     r"[•◦▪▫■□●○‣⁃∙·➢➤►▶❖\ue000-\uf8ff]\s*"
-    r"|(?:[-–*+]|\d{1,2}[.)]|[a-z][.)]|[ivx]{2,4}[.)]|\((?:\d{1,2}|[a-z]|[ivx]{2,4})\))(?:\s+|$)"
+    r"|(?:[-–*+o]|\(?(?:\d\d?|[a-z]|[ivx]{2,4})\)|(?:\d\d?\.){1,4}|(?:[a-z]|[ivx]{2,4})\.)(?:\s+|$)"
+    r"|(?:\d\d?|[ivx]{2,4})[.)](?=[A-Za-z][a-z]{2})"
 )
 _ENDED = re.compile(r"[.!?…。][\"'”’)\]]*(?:\ufdd0[^\ufdd1]*\ufdd1)?$")
 
@@ -26,7 +27,8 @@ class Heading:
 class Paragraph:
     #: It may hold line breaks, and the marks of `superscripts.py`.
     text: str
-    #: Above 0 in a list. An item belongs to the last one of a smaller depth.
+    #: Above 0 in a list: its level, or its indent in half ems. An item belongs to the last one of
+    #: a smaller depth.
     depth: int = 0
     is_bold: bool = False
     page: int = 0

@@ -16,7 +16,7 @@ Place = Any
 _PROPERTIES = re.compile(
     r"display|visibility|opacity|color|font-(?:size|weight)|text-(?:decoration(?:-line)?|indent)"
     r"|vertical-align|position|left|top|clip|(?:max-)?height|overflow|mso-hide|white-space"
-    r"|background(?:-color|-image)?"
+    r"|background(?:-color|-image)?|margin(?:-left)?"
 )
 #: The page is read as it comes, so what follows an element is not known.
 _LOOKS_AHEAD = re.compile(r"last-|only-|-of-type|:has|:empty")
@@ -24,6 +24,7 @@ _ZERO = re.compile(r"0*\.?0+[a-z%]*")
 _FAR_OFF = re.compile(r"-\d{3,}.*")
 _WHITE = re.compile(r"white|#fff(?:fff)?|rgb\(255,? ?255,? ?255\)")
 _SCREEN_PIXELS = 1280
+_HALF_EMS = {"in": 12, "cm": 4.7, "mm": 0.47, "pt": 1 / 6, "px": 1 / 8, "em": 2, "rem": 2}
 
 
 class Sheets:
@@ -119,6 +120,13 @@ def shift(style: Style) -> int:
     ):
         return 1
     return -1 if align == "sub" or (is_small and align.startswith("-")) else 0
+
+
+def indent(style: Style) -> int:
+    """Its left margin, in half ems."""
+    sides = style.get("margin", "").split()
+    left = re.fullmatch(r"(\d*\.?\d+)([a-z]+)", style.get("margin-left", "".join(sides[3:4])))
+    return int(min(float(left[1]) * _HALF_EMS.get(left[2], 0), 100)) if left else 0
 
 
 def _selectors(text: str) -> list[Any]:

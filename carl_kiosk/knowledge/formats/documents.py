@@ -33,7 +33,7 @@ _MOST_GROWTH = 4
 def read(path: Path, kind: str) -> Article:
     """Raises Mistake or OSError."""
     try:
-        heading, text = _contents(resolve_name(f"{__package__}.{_READERS[kind]}")(path))
+        names, text = _contents(resolve_name(f"{__package__}.{_READERS[kind]}")(path))
     except limits.Refusal as refusal:
         raise Mistake(f"{path} {refusal}.") from None
     except MemoryError:
@@ -43,16 +43,16 @@ def read(path: Path, kind: str) -> Article:
     except Exception as error:  # A parser can fail on a damaged file in any way.
         raise Mistake(f"{path} is damaged, or is not what its name says.") from error
     title = _storable(path.stem.replace("_", " ")) or _storable(path.stem)
-    is_alias = 0 < len(heading) <= outline.LONGEST_HEADING and heading != title
+    aliases = tuple(x for x in names if 0 < len(x) <= outline.LONGEST_HEADING and x != title)
     saved = datetime.fromtimestamp(path.stat().st_mtime, UTC).astimezone()
     # The screen shortens a long name at its end, where the page's number is.
     source = Source(title if len(title) <= 38 else f"{title[:37]}…", as_of=f"{saved:%Y-%m}")
     page = 1 if kind == "pdf" else None
-    return Article(title, text, source, (heading,) * is_alias, _PROMINENCE, page)
+    return Article(title, text, source, aliases, _PROMINENCE, page)
 
 
-def _contents(document: Document) -> tuple[str, str]:
-    """Its own title, if it has one, and its text as an article holds it."""
+def _contents(document: Document) -> tuple[list[str], str]:
+    """Its own title and subtitle, which may be empty, and its text as an article holds it."""
     superscripts.settle(document.blocks)
     blocks = outline.tidied(document.blocks)
     title = outline.own_title(blocks)
@@ -69,7 +69,8 @@ def _contents(document: Document) -> tuple[str, str]:
     if has_lines and not length:
         raise limits.Refusal("has no text but what it calls untrue or out of date")
     text = "\f".join("\n".join(pages[at]) for at in range(max(pages, default=0) + 1))
-    return _storable(title.text if title else document.title), text
+    names = title.text if title else document.title, outline.subtitle(blocks, title)
+    return list(dict.fromkeys(map(_storable, names))), text
 
 
 def _storable(text: str) -> str:

@@ -84,6 +84,9 @@ def inside(outer: Open, tag: str, attributes: Mapping[str, str], style: css.Styl
         style = {"color": attributes["color"].lower()} | style
     new.has_ground = outer.has_ground or "bgcolor" in attributes
     if style:
+        # Word processors export a list flat, or as paragraphs whose first lines hang.
+        if tag == "li" or (tag == "p" and style.get("text-indent", "").startswith("-")):
+            new.depth += css.indent(style)
         new.has_ground |= css.has_ground(style)
         if tag not in ("html", "body"):
             new.veils = css.veils(style, outer.veils, has_ground=new.has_ground)

@@ -6,29 +6,24 @@ from dataclasses import replace
 from itertools import chain, pairwise
 from typing import NamedTuple
 
-from carl_kiosk.knowledge.formats import myths, quizzes, tables
+from carl_kiosk.knowledge.formats import lists, myths, quizzes, tables
 from carl_kiosk.knowledge.formats.blocks import (
     LEAST_HEADING,
-    MARKER,
     Block,
     Heading,
     Paragraph,
     Table,
     is_ended,
 )
-from carl_kiosk.knowledge.formats.wrapping import UNFINISHED
 from carl_kiosk.knowledge.passage import sentences
 
 LONGEST_HEADING = 100
-_LONGEST_LEAD = 300
 #: How many words a line may have and still be taken for a heading, in plain type and in bold.
 _HEADING_WORDS = {False: 5, True: 12}
 _VERB = re.compile(r"(?i)\b(?:is|are|was|were|has|have|had|must|may|can|will|shall|should)\b")
 _SUBJECT = re.compile(r"(?:The|An?|Each|Every|All|Any|It|This|These|They|We|You|If|When|There)\b")
 #: A denial, a figure that is no chapter's number, or words that run on as a sentence does.
 _FACT = re.compile(r"\b(?:[Nn]ot?|[Nn]ever)\b|(?:\w \w+|:) \S*\d|[$£€]\d|(?: [a-z]+){5}")
-_POINTS_ON = re.compile(r"(?i)\b(?:following|follows|below|these)\b")
-_ITEM_END = re.compile(r"[;,](?: and| or)?$")
 _END = Heading("", 0)
 
 
@@ -67,10 +62,20 @@ def own_title(blocks: list[Block]) -> Heading | None:
     return headings[0] if is_top and len(headings[0].text) <= LONGEST_HEADING else None
 
 
+def subtitle(blocks: list[Block], title: Heading | None) -> str:
+    """An opening line that is no sentence and heads no section, but may speak for them all."""
+    match [block for block in blocks[:3] if block is not title]:
+        case [Heading() as line, Heading() as below, *_] if below.level <= line.level:
+            return line.text
+        case [Paragraph(text, depth=0), Heading() | Paragraph(depth=0) | Table(), *_]:
+            return "" if is_ended(text) or text[-1] in ":,;" else text
+    return ""
+
+
 def lines(blocks: list[Block], title: Heading | None = None) -> Iterator[Line]:
     """Of blocks that are tidied. Every passage has the `title`, so no section repeats it."""
     headings: list[Heading] = []
-    leads: list[tuple[int, str]] = []
+    leads: lists.Leads = []
     section, is_denied = "", False
     for before, block, following in zip([_END, *blocks], blocks, [*blocks[1:], _END], strict=False):
         found: Iterable[tables.Line]
@@ -84,10 +89,11 @@ def lines(blocks: list[Block], title: Heading | None = None) -> Iterator[Line]:
             found, leads = (), _heading_as_lead(block, following)
         elif isinstance(block, Table):
             if leads and isinstance(before, Paragraph) and before.text.endswith(":"):
-                block = replace(block, caption=f"{leads[-1][1]} {block.caption}".rstrip(": "))
+                caption = " ".join([*(text for _, text in leads), block.caption])
+                block = replace(block, caption=caption.rstrip(": "))
             found, leads = tables.lines(block, _inside), []
         else:
-            found = [("", text, block.page) for text in _paragraph(block, following, leads)]
+            found = [("", text, block.page) for text in lists.led(block, following, leads)]
         for label, text, page in found:
             denied = is_denied or myths.disowns(label) or any(myths.disowns(x) for _, x in leads)
             under = ": ".join(filter(None, (section, label[:LONGEST_HEADING])))
@@ -118,39 +124,13 @@ def _section(headings: list[Heading], title: Heading | None) -> tuple[str, bool]
     return section, myths.is_denied([each.text for each in headings])
 
 
-def _paragraph(block: Paragraph, following: Block, leads: list[tuple[int, str]]) -> Iterator[str]:
-    """Keeps `leads` up to date: the depth and the words of what introduces each open list."""
-    question = leads.pop()[1] if leads and leads[-1][0] < 0 else ""
-    leads[:] = [each for each in leads if each[0] < block.depth]
-    prefix = " ".join(filter(None, (question, *(text for _, text in leads))))
-    text, lead = block.text, ""
-    opens_list = isinstance(following, Paragraph) and following.depth > block.depth
-    if opens_list or (isinstance(following, Table) and text.endswith(":")):
-        *before, last = sentences(text)
-        if len(last) <= _LONGEST_LEAD and (
-            not is_ended(last) or _POINTS_ON.search(last) or myths.disowns(last)
-        ):
-            lead = f"{last.rstrip('.:,;—– ')}:"
-            # A sentence that only leads in would be an answer with nothing in it.
-            is_bare = last.endswith(":") or UNFINISHED.search(last)
-            text = " ".join(before) if is_bare and opens_list else text
-    if text and leads:
-        text = _ITEM_END.sub("", text)
-        text += "" if is_ended(text) else "."
-    if text:
-        yield f"{prefix} {text}".lstrip()
-    if lead:
-        leads.append((block.depth, lead))
-
-
-def _heading_as_lead(heading: Heading, following: Block) -> list[tuple[int, str]]:
-    if not (heading.text and isinstance(following, Paragraph)) or len(heading.text) > _LONGEST_LEAD:
+def _heading_as_lead(heading: Heading, following: Block) -> lists.Leads:
+    if not (isinstance(following, Paragraph) and 0 < len(heading.text) <= lists.LONGEST_LEAD):
         return []
     if heading.text.endswith("?"):
         # The answer may be no more than "No."
         return [(-1, heading.text)]
-    is_fragment = following.text[0].islower() or not is_ended(following.text)
-    if following.depth and (is_fragment or heading.text.endswith(":")):
+    if following.depth and (lists.is_fragment(following) or heading.text.endswith(":")):
         return [(0, f"{heading.text.rstrip(':')}:")]
     return []
 
@@ -168,19 +148,20 @@ def _says_something(heading: Heading, following: Block) -> bool:
 
 def _separate(blocks: Iterable[Block]) -> Iterator[Block]:
     """A paragraph for each line that was ended on purpose, without its bullet."""
+    nesting = lists.Nesting()
     for block in blocks:
         if isinstance(block, Table):
             layout = tables.layout_of(block)
             yield from [block] if layout is None else _separate(layout)
         elif isinstance(block, Heading):
+            nesting = lists.Nesting()
             yield replace(block, text=" ".join(block.text.split()))
         else:
-            text = re.sub(r"(?<=[^\s.!?:])[ \t]*\n[ \t]*(?=[a-z](?![.)] ))", " ", block.text)
-            for line in text.split("\n"):
-                line, depth = " ".join(line.split()), block.depth
-                if marker := MARKER.match(line):
-                    # Letters and bullets are usually under numbers.
-                    line, depth = line[marker.end() :], depth or 2 - line[0].isdigit()
+            text = re.sub(
+                r"(?<=[^\s.!?:])[ \t]*\n[ \t]*(?=(?!o )[a-z](?![ivx]{0,3}[.)] ))", " ", block.text
+            )
+            for whole in filter(str.strip, text.split("\n")):
+                line, depth = nesting.place(" ".join(whole.split()), block.depth)
                 if line:
                     yield Paragraph(line, depth, block.is_bold, block.page)
 

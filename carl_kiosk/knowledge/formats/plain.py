@@ -60,7 +60,7 @@ def _unmarked(line: str) -> str:
 
 def _paragraphs(run: list[str], known: set[str]) -> Iterator[Block]:
     held: list[str] = []
-    depth = 0
+    depth, margin = 0, None
     for whole in [*run, ""]:
         line = whole.strip()
         if _UNDERLINE.fullmatch(line):
@@ -75,7 +75,11 @@ def _paragraphs(run: list[str], known: set[str]) -> Iterator[Block]:
         elif line:
             if not held:
                 indent = len(whole.expandtabs()) - len(whole.expandtabs().lstrip())
-                depth = 2 + indent if indent and MARKER.match(line) else 0
+                # Under a colon, an indent alone makes an item.
+                margin = margin if margin is not None and indent > margin else None
+                depth = 1 + 2 * indent if margin is not None or MARKER.match(line) else 0
+            if margin is None and line.endswith(":"):
+                margin = indent
             held.append(line)
 
 

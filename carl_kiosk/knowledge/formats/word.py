@@ -9,6 +9,7 @@ from pathlib import Path
 from carl_kiosk.knowledge.formats import limits
 from carl_kiosk.knowledge.formats.archive import Archive, Element, beside
 from carl_kiosk.knowledge.formats.blocks import (
+    MARKER,
     Block,
     Cell,
     Document,
@@ -33,6 +34,7 @@ _SYMBOLS = {"2D": "−", "6D": "µ", "A3": "≤", "B0": "°", "B1": "±", "B3": 
 _OFF = ("0", "false", "off", "none")
 #: In half points. Less is a nudge to line things up.
 _RAISED_BY = 4
+_TWIPS_TO_HALF_EM = 100
 
 
 def read(path: Path) -> Document:
@@ -43,12 +45,16 @@ def read(path: Path) -> Document:
             archive = Archive(packed)
             main = _links(archive, "").get("officeDocument", "word/document.xml")
             parts = _links(archive, main)
-            reader = _Reader(archive.xml(parts.get("styles", "word/styles.xml")))
+
+            def part(name: str) -> Element:
+                return archive.xml(parts.get(name, f"word/{name}.xml"))
+
+            reader = _Reader(part("styles"), _indents(part("numbering")))
             (body,) = archive.xml(main).iterfind("{*}body")
             limits.check_length(sum(len(text.text or "") for text in body.iter("{*}t")))
             blocks = reader.blocks(body)
             for kind in ("footnote", "endnote"):
-                for note in archive.xml(parts.get(f"{kind}s", f"word/{kind}s.xml")):
+                for note in part(f"{kind}s"):
                     if (f"{kind}Reference", _attribute(note, "id")) in reader.cited:
                         blocks += [Heading("", 0), *reader.blocks(note)]
             return Document(blocks, archive.xml("docProps/core.xml").findtext("{*}title") or "")
@@ -59,8 +65,20 @@ def _links(archive: Archive, part: str) -> dict[str, str]:
     return {x.get("Type", "").rpartition("/")[2]: beside(part, x.get("Target", "")) for x in links}
 
 
+def _indents(numbering: Element) -> dict[tuple[str, str], str]:
+    """By list and level. A list within a list is often another one, only set further in."""
+    kinds = {_attribute(x, "abstractNumId"): x for x in numbering.iterfind("{*}abstractNum")}
+    return {
+        (_attribute(each, "numId"), _attribute(level, "ilvl")): indent
+        for each in numbering.iterfind("{*}num")
+        for level in kinds.get(_look(each).get("abstractNumId", ""), each).iter("{*}lvl")
+        if (indent := _look(level.find("{*}pPr")).get("indent"))
+    }
+
+
 class _Reader:
-    def __init__(self, styles: Element) -> None:
+    def __init__(self, styles: Element, indents: dict[tuple[str, str], str]) -> None:
+        self._indents = indents
         self._styles = {_attribute(each, "styleId"): each for each in styles.iterfind("{*}style")}
         self._style = cache(self._inherited)
         #: The notes whose marks can be seen.
@@ -83,7 +101,9 @@ class _Reader:
             runs += self._runs(element, style, boxes)
             # A paragraph whose end was deleted runs into the next.
             if not {"del", "moveFrom"} & _look(element.find("{*}pPr/{*}rPr")).keys():
-                found += _paragraph(runs, style | own)
+                look = style | own
+                listed = self._indents.get((look.get("numId", ""), look.get("ilvl", "0")))
+                found += _paragraph(runs, look | {"indent": listed} | own if listed else look)
                 runs = []
         # A text box is anchored anywhere, even between a list and its lead-in.
         return [*found, *_paragraph(runs, {}), *boxes]
@@ -209,8 +229,10 @@ def _paragraph(runs: list[tuple[str, bool]], look: _Look) -> Iterable[Block]:
     if style == "title" or level < 10:
         return [Heading(text, 0 if style == "title" else level)]
     depth = 0
-    if look.get("numId", "0") != "0" or re.match(r"list (?:bullet|number)", style):
+    is_listed = look.get("numId", "0") != "0" or re.match(r"list (?:bullet|number)", style)
+    if is_listed or MARKER.match(text):
         depth = int(look.get("ilvl") or 0) + (int(style[-1]) if style[-1:].isdigit() else 1)
+        depth += int(look.get("indent", 0)) // _TWIPS_TO_HALF_EM
     return [Paragraph(text, depth, all(is_bold for piece, is_bold in runs if piece.strip()))]
 
 
@@ -245,6 +267,9 @@ def _look(properties: Element | None) -> _Look:
     if properties is None:
         return {}
     look = {_name(child): _attribute(child, "val") for child in properties}
+    for each in properties.iterfind("{*}ind"):
+        if (left := _attribute(each, "left") or _attribute(each, "start")).isdecimal():
+            look["indent"] = left
     return look | _look(properties.find("{*}numPr")) if "numPr" in look else look
 
 

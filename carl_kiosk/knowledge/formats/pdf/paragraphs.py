@@ -1,5 +1,6 @@
 """Lines as paragraphs and headings, across the ends of columns and pages."""
 
+from bisect import bisect
 from collections import Counter
 from dataclasses import dataclass
 from itertools import chain, pairwise
@@ -23,6 +24,8 @@ _FULL_LINE = 45
 _LONGEST_HEADING = 120
 #: How many captions or boxes a sentence may be interrupted by.
 _MOST_SKIPPED = 3
+#: In points. Columns are further apart.
+_DEEPEST_INDENT = 130
 
 
 @dataclass(slots=True)
@@ -46,6 +49,10 @@ class Typesetting:
 
     def blocks(self, pages: list[list[list[Piece]]]) -> list[Block]:
         lines = [line for at, page in enumerate(pages) for run in page for line in _placed(run, at)]
+        # A page may hold nothing but inner items, which must keep their depth.
+        margins = sorted({line.left for line in lines})
+        for line in lines:
+            line.left = margins[bisect(margins, line.left - _DEEPEST_INDENT)]
         for line, other in chain(pairwise(lines), pairwise(reversed(lines))):
             table, parts = other.piece.table, line.piece.parts
             if table and line.page != other.page and len(parts) == len(table.rows[0]):
@@ -124,7 +131,7 @@ class Typesetting:
         """One for each page. A sentence belongs to the page on which it starts."""
         first, text = group[0], self._text(group)
         is_bold = all(line.piece.is_bold for line in group)
-        indent = round((first.piece.left - first.left) / first.piece.size)
+        indent = round(2 * (first.piece.left - first.left) / self._body_size)
         depth = 1 + indent if MARKER.match(text) else 0
         if first.page == group[-1].page:
             return [Paragraph(text, depth, is_bold, first.page)]
