@@ -1,7 +1,7 @@
-"""How many headings keep what is under them from the table: `python -m benchmarks.headings`."""
+"""How many headings and titles silence what is under them: `python -m benchmarks.headings`."""
 
 import json
-from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 
 from carl_kiosk.app.settings import load
@@ -10,18 +10,26 @@ from carl_kiosk.knowledge.formats.myths import disowns
 from carl_kiosk.knowledge.passage import Passage
 from carl_kiosk.providers.local.engines import LocalEngines
 
+_PASSAGE = Passage("", "Notes", Source(""), is_own=True)
+
 
 def main() -> None:
     headings = LocalEngines(load(offline=True), print).headings
-    counts: Counter[bool] = Counter()
-    silenced = counts.copy()
-    for line in (Path(__file__).parent / "cases/headings.jsonl").read_text().splitlines():
-        case = json.loads(line)
-        passage = Passage("", "Notes", Source(""), is_own=True, section=case["heading"])
-        counts[case["denies"]] += 1
-        silenced[case["denies"]] += disowns(passage.section) or not headings.allow(passage)
-    for denies, count in counts.items():
-        print(f"{'Denying' if denies else 'Plain'}: {silenced[denies]} of {count} silenced")
+    for name in ("headings", "titles-test"):
+        silenced: dict[bool, list[bool]] = {True: [], False: []}
+        for line in (Path(__file__).parent / f"cases/{name}.jsonl").read_text().splitlines():
+            case = json.loads(line)
+            words = case["heading"]
+            as_heading, as_title = (
+                replace(_PASSAGE, section=words),
+                replace(_PASSAGE, aliases=(words,)),
+            )
+            passage = as_heading if name == "headings" else as_title
+            silenced[case["denies"]].append(disowns(words) or not headings.allow(passage))
+        for denies, each in silenced.items():
+            print(
+                f"{name}, {'denying' if denies else 'plain'}: {sum(each)} of {len(each)} silenced"
+            )
 
 
 if __name__ == "__main__":

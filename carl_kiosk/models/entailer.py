@@ -60,8 +60,10 @@ class Entailer:
         logits, states = self._run(premise, ending)
         return logits[0], states[0]
 
-    def of_sentence(self, sentence: str) -> Vector:
-        return np.asarray(self._run(sentence, [_SEPARATOR])[1].mean(axis=0))
+    def of_sentence(self, sentence: str, hypothesis: str = "") -> Vector:
+        """The mean of its words' vectors, as they are in the light of any hypothesis."""
+        ending = [*self._ids(hypothesis), _SEPARATOR] if hypothesis else []
+        return np.asarray(self._run(sentence, [_SEPARATOR, *ending])[1].mean(axis=0))
 
     def _odds(self, head: str, vector: Vector) -> float:
         return float(vector @ self._heads[f"{head}.weight"] + self._heads[f"{head}.bias"])

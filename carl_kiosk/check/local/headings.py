@@ -1,18 +1,17 @@
 """A sentence in a document is only as true as its heading: "Things Grandpa made up".
 
-No list or model knows every such heading. So Carl reads only under one that seems plain to two
-models together, and a banner from there still shows it.
+No list knows every such heading. So Carl reads only under those that a regression on two models'
+vectors finds plain (`training/headings.py`), and a banner from there still shows them.
 """
 
 import re
-import tomllib
 from collections.abc import Callable
-from functools import cached_property, lru_cache
+from functools import lru_cache
+from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
-from carl_kiosk.check.local.prose.answers import Infers
 from carl_kiosk.config.paths import ASSETS
 from carl_kiosk.core.facts import LONGEST_BANNER
 from carl_kiosk.english.faithful import negations
@@ -20,25 +19,32 @@ from carl_kiosk.english.keywords import overlap, stems
 from carl_kiosk.knowledge.passage import Passage, sentences
 from carl_kiosk.knowledge.semantic.index import Embedder
 
-_Array = NDArray[np.floating]
-
-#: Doubt is about -1.3 for a plain heading, and 0.2 for one that denies. A title costs a whole
+WEIGHTS = ASSETS / "headings.npz"
+#: Doubt is about -1 for a plain heading, and 1 for one that denies. A title costs a whole
 #: document, a heading that its text repeats names a subject, and a lead-in may forbid ("Members
 #: must never"), so these need the stronger doubt.
-_DOUBTFUL, _DENYING = -0.75, 0.0
-#: What the entailer's log-odds count for, beside the likeness to the examples.
-_ENTAILER_WEIGHT = 0.1
-_RIDGE = 0.1
+DOUBTFUL, DENYING = -0.4, 0.0
+#: For a file's name that is not written as a title is, such as "no-header-v2".
+_DAMNING = 0.5
+#: The entailer's vectors tell far more when it is asked the question.
+_PROMPTS = (
+    ("Here is a list of {}.", "The things in the list are false."),
+    ('"{}"', "This is about false claims, myths or outdated information."),
+)
 #: A list's lead-in or a column's name, before a whole sentence.
 _LABEL = re.compile(r"(?:^|(?<=[.;] ))([^:;.]+): (?=[A-Z][^\s:;]*(?: [^\s:;]+){3,}\.)")
 #: Such as "Only joking!", after a sentence.
 _REMARK = re.compile(r"(?<=[.!] )\(?\w[\w'’]*(?:,? [\w'’]+){0,2}(?:[.!]\)?|\))(?= |$)")
 
 
+class Encodes(Protocol):
+    def of_sentence(self, sentence: str, hypothesis: str) -> NDArray[np.float32]: ...
+
+
 class Headings:
     """Any thread may use it."""
 
-    def __init__(self, entailer: Callable[[], Infers], embedder: Callable[[], Embedder]) -> None:
+    def __init__(self, entailer: Callable[[], Encodes], embedder: Callable[[], Embedder]) -> None:
         """Neither model is loaded until there is a document to judge."""
         self._entailer, self._embedder = entailer, embedder
         self._doubt = lru_cache(1_000)(self._judged)
@@ -49,32 +55,18 @@ class Headings:
         headings = (*passage.section.split(": "), *_LABEL.findall(passage.text))
         *leads, text = passage.text.split(": ") if _is_item(passage) else [passage.text]
         text = _LABEL.sub("", text)
-        limits = dict.fromkeys((*passage.aliases[:1], *leads), _DENYING)
-        limits |= {x: _DENYING if _is_within(x, text) else _DOUBTFUL for x in headings if x}
-        return all(self._doubt(heading) < limit for heading, limit in limits.items())
+        limits = {passage.title: DENYING if passage.title[:1].isupper() else _DAMNING}
+        limits |= dict.fromkeys((*passage.aliases, *leads), DENYING)
+        limits |= {x: DENYING if _is_within(x, text) else DOUBTFUL for x in headings}
+        return all(self._doubt(heading) < limit for heading, limit in limits.items() if heading)
+
+    def vector(self, heading: str) -> NDArray[np.float32]:
+        read = [self._entailer().of_sentence(x.format(heading), asked) for x, asked in _PROMPTS]
+        return np.concatenate([*read, self._embedder().query(heading)])
 
     def _judged(self, heading: str) -> float:
-        """The entailer understands a sentence, and the examples catch an idiom."""
-        premise = f'The next section is headed "{heading}".'
-        inference = self._entailer().infer(premise, "The section lists things that are untrue.")
-        examples, weights = self._examples
-        likeness = float(_kernel(examples @ self._embedder().query(heading)) @ weights)
-        return likeness + _ENTAILER_WEIGHT * inference.entails
-
-    @cached_property
-    def _examples(self) -> tuple[_Array, _Array]:
-        """Their vectors, and their weights by kernel ridge regression: 1 denies, -1 is plain."""
-        examples = tomllib.loads((ASSETS / "headings.toml").read_text(encoding="utf-8"))
-        denying, plain = examples["denying"], examples["plain"]
-        vectors = self._embedder().passages(denying + plain)
-        labels = np.repeat([1, -1], [len(denying), len(plain)])
-        spread = _kernel(vectors @ vectors.T) + _RIDGE * np.eye(len(labels))
-        return vectors, np.linalg.solve(spread, labels)
-
-
-def _kernel(cosines: _Array) -> _Array:
-    """Gaussian, since no straight line puts an idiom such as "Tall stories" on its own side."""
-    return np.exp(2 * (cosines - 1))
+        with np.load(WEIGHTS) as head:
+            return float(self.vector(heading) @ head["weight"] + head["bias"])
 
 
 def framed(banner: str, passage: Passage) -> str | None:

@@ -8,6 +8,9 @@ from carl_kiosk.check.local.headings import framed
 from carl_kiosk.check.local.rows import Rows
 from carl_kiosk.core.facts import Fact, Outcome, Source
 from carl_kiosk.core.talk import Utterance
+from carl_kiosk.knowledge import Query
+from carl_kiosk.knowledge.library.changes import add
+from carl_kiosk.knowledge.library.search import Library
 from carl_kiosk.knowledge.passage import Passage
 from tests.rigs.carl import carl, only
 from tests.rigs.talk import engines
@@ -115,6 +118,7 @@ def test_a_banner_shows_what_its_sentence_stands_under(passage, banner):
     ("title", "section", "text", "is_read"),
     [
         ("Tall stories", "", "The mill has ten sails.", False),
+        ("Claims about the mill that came to nothing", "", "The mill has ten sails.", False),
         ("Notes", "", "Tall stories: the mill has ten sails.", False),
         ("Notes", "Wendleby whoppers", "The mill has ten sails.", False),
         ("Notes", "Nether Cray", "The mill has ten sails.", True),
@@ -124,3 +128,21 @@ def test_a_banner_shows_what_its_sentence_stands_under(passage, banner):
 def test_a_title_or_a_lead_in_may_deny_but_a_name_does_not(title, section, text, is_read):
     passage = Passage(text, "", Source(""), aliases=(title,), is_own=True, section=section)
     assert engines().headings.allow(passage) is is_read
+
+
+@pytest.mark.parametrize(
+    ("name", "opening", "is_read"),
+    [
+        ("Tall stories.md", "# Tall stories", False),
+        ("village_myths.txt", "", False),
+        ("mill.txt", "Things that Grandpa made up about the village", False),
+        ("mill.txt", "Tall stories\n\nThe sails", False),
+        ("mill.md", "# The mill\n*Things that Grandpa made up about it*", False),
+        ("mill-v2.txt", "A guide to the mill for its visitors", True),
+    ],
+)
+def test_a_title_may_be_a_files_name_or_only_its_first_line(tmp_path, name, opening, is_read):
+    (tmp_path / name).write_text(f"{opening}\n\nThe mill has ten sails.")
+    add(tmp_path / "state", [tmp_path / name])
+    found = Library(tmp_path / "state").search(Query((), ("ten",)))
+    assert [engines().headings.allow(passage) for passage in found] == [is_read]
