@@ -12,7 +12,7 @@ from carl_kiosk.english.prose import capitalised
 from carl_kiosk.english.units import Unit
 
 _MOST_BITS = 400
-_KITCHEN = ("cup", "tablespoon", "teaspoon", "stick")
+KITCHEN_MEASURES = ("cup", "tablespoon", "teaspoon", "stick")
 
 
 class Staple(NamedTuple):
@@ -82,7 +82,7 @@ def _is_short(value: Fraction, significant: int) -> bool:
 def _suits_a_fraction(value: Fraction, unit: Unit | None, fractional: bool) -> bool:
     if value.denominator == 1 or value < 0:
         return False
-    if unit and unit.singular in _KITCHEN:
+    if unit and unit.singular in KITCHEN_MEASURES:
         return value.denominator in (2, 3, 4, 6, 8)
     return fractional and value.denominator <= 100 and value < 10 and unit not in units.MONEY
 

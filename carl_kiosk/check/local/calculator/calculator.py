@@ -84,11 +84,11 @@ class Calculator:
         """Answer the question or judge its answer. None if this is not surely a calculation."""
         asked = _Speech.of("" if fact.is_claim else fact.question)
         said = _Speech.of(fact.answer or "")
-        nation = asked.nation or said.nation
+        nation, today = asked.nation or said.nation, self._today()
         hedge = asked.hedge if said.hedge is Hedge.NONE else said.hedge
         readings: dict[Custom, tuple[Finding, Closeness | None]] = {}
         for custom in Custom:
-            parser = partial(Parser, grammar(), custom=custom, today=self._today())
+            parser = partial(Parser, grammar(), custom=custom, today=today, heard=fact.question)
             if claim := _claim(parser, asked, None if fact.answer is None else said):
                 if not (meant := _meant(claim.finding, fact, parser)):
                     return Verdict(Outcome.UNVERIFIABLE)
@@ -98,13 +98,13 @@ class Calculator:
             return None
         text = _for_both(shown[0][0].sentence, shown[-1][0].sentence)
         found = [closeness for _, closeness in readings.values()]
+        two_ways = (asked.is_paired or said.is_paired) and not shown[0][0].dated
         if fact.answer is None:
-            return Verdict(Outcome.ANSWER, text, SOURCES)
+            return None if two_ways else Verdict(Outcome.ANSWER, text, SOURCES)
         if closest(found) in (Closeness.RIGHT, Closeness.NEAR):
             # What is true only in another country than the one named is neither right nor wrong.
             is_right = (shown[0][1] if nation else closest(found)) is Closeness.RIGHT
             return Verdict(Outcome.CORRECT if is_right else Outcome.UNVERIFIABLE, text, SOURCES)
-        two_ways = (asked.is_paired or said.is_paired) and not shown[0][0].dated
         return None if two_ways or None in found else Verdict(Outcome.CORRECTION, text, SOURCES)
 
 
@@ -149,7 +149,10 @@ def _judged(meant: list[Finding], said: object, hedge: Hedge) -> tuple[Finding, 
 
 def _for_both(uk: str, us: str) -> str:
     """One sentence, which names the two systems only if they differ."""
-    if uk == us:
-        return uk
     neutral_uk, neutral_us = (re.sub(r"\bU[KS] ", "", text) for text in (uk, us))
-    return neutral_uk if neutral_uk == neutral_us else f"{uk[:-1]}, and {us[0].lower()}{us[1:]}"
+    if neutral_uk == neutral_us:
+        return uk if uk == us else neutral_uk
+    subject, _, result = us.partition(" is ")
+    if uk.startswith(f"{subject} is "):
+        return f"{uk[:-1]}, or {result}"
+    return f"{uk[:-1]}, and {us[0].lower()}{us[1:]}"

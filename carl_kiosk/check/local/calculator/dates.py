@@ -48,7 +48,10 @@ def since(noun: str, day: Day, today: date) -> Finding:
 
 
 def between(noun: str, first: Day, second: Day, today: date | None) -> Finding:
-    start = dated(in_year(first, first.year or second.year or (today.year if today else None)))
+    if second.year:
+        start = dated(first, dated(second), -1)
+    else:
+        start = dated(in_year(first, first.year or (today.year if today else None)))
     start, end = sorted((start, dated(second, start)))
     text, judge = _span(noun, start, end)
     return _found(f"From {_in_words(start)} to {_in_words(end)} is {text}.", judge)
@@ -68,7 +71,9 @@ def shift(number: int, noun: str, direction: int, start: date) -> Finding:
 
 def years_ago(year: int, today: date) -> Finding:
     require((years := today.year - year) > 0)
-    return _found(f"{year} was {_many(years, 'year')} ago.", count_of(years, "year", _SLACK))
+    # People round what is long ago.
+    judge = count_of(years, "year", max(_SLACK, years // 10))
+    return _found(f"{year} was {_many(years, 'year')} ago.", judge)
 
 
 def years_between(first: int, second: int) -> Finding:

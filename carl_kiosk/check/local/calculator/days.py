@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from datetime import date
+from datetime import date, timedelta
 from enum import Enum
 from functools import partial
 
@@ -70,5 +70,10 @@ def this_year(today: date | None, offset: int) -> int:
     return known(today).year + offset
 
 
-def this_day(today: date | None) -> Day:
-    return in_year(day(known(today).month, known(today).day), known(today).year)
+def this_month(today: date | None) -> int:
+    return known(today).month
+
+
+def this_day(today: date | None, offset: int = 0) -> Day:
+    found = known(today) + timedelta(offset)
+    return in_year(day(found.month, found.day), found.year)

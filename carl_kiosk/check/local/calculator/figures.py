@@ -8,6 +8,7 @@ from carl_kiosk.check.local.calculator.amounts import Amount, stated
 from carl_kiosk.check.local.calculator.kitchen import BUTTER, of_staple
 from carl_kiosk.english import units
 from carl_kiosk.english.grammar import Unsure, require
+from carl_kiosk.english.number_names import cardinal
 from carl_kiosk.english.numbers import to_digits
 from carl_kiosk.english.units import Unit
 
@@ -36,6 +37,12 @@ def plural(word: str) -> Amount:
     """The "eights" of "seven eights"."""
     require(word.endswith("s"))
     return number(to_digits(re.sub(r"(?<=x)es$|s$", "", word.replace("ties", "ty"))))
+
+
+def fraction(count: int, word: str) -> Amount:
+    """Of "3 fifths", with its count in digits."""
+    require(count < 100 and word.isalpha())
+    return mixed(0, number(to_digits(f"{cardinal(count)} {word}")))
 
 
 def negative(amount: Amount) -> Amount:
@@ -75,10 +82,12 @@ def compound(major: Amount, minor: Amount) -> Amount:
     return Amount(major.value + part, major.unit, f"{major.text} {minor.text}")
 
 
+def with_ounces(pounds: Amount, ounces: int) -> Amount:
+    """ "Seven pounds twelve" is a price in a sum, and may be one even beside a weight."""
+    return replace(compound(pounds, stated(ounces, units.OUNCE)), ambiguous=True)
+
+
 def with_bare_minor(major: Amount, count: int) -> Amount:
-    if major.unit == units.POUND and count < 16:
-        # "Seven pounds twelve" is a baby or a price.
-        return replace(compound(major, stated(count, units.OUNCE)), ambiguous=True)
     if major.unit in (*units.MONEY, units.POUND):
         require(count < 100)
         currency = units.STERLING if major.unit == units.POUND else major.unit

@@ -2,7 +2,15 @@
 
 from fractions import Fraction
 
-from carl_kiosk.check.local.calculator.amounts import Amount, sentence, stated, written
+from carl_kiosk.check.local.calculator.amounts import (
+    KITCHEN_MEASURES,
+    Amount,
+    Staple,
+    sentence,
+    stated,
+    written,
+)
+from carl_kiosk.check.local.calculator.arithmetic import ambiguous
 from carl_kiosk.check.local.calculator.findings import Claim, Finding, Judge, near, spared
 from carl_kiosk.check.local.calculator.kitchen import across, of_staple
 from carl_kiosk.english import units
@@ -12,8 +20,10 @@ from carl_kiosk.english.units import Custom, Unit
 
 #: Nobody converts between systems more closely than this in their head.
 _SLACK_SHARE, _SLACK_DEGREES = Fraction(5, 100), Fraction(2)
-#: Cooks pack a cup differently.
-_STAPLE_SLACK_SHARE = Fraction(20, 100)
+#: Cooks pack a cup differently, and a recipe's ounce is 25 g.
+_COOKS_SLACK_SHARE = Fraction(20, 100)
+_MONTH_SLACK_SHARE = Fraction(1, 12)
+_CALENDAR_UNITS = ("month", "year", "decade", "century")
 _OTHER_SCALE = {units.CELSIUS: units.FAHRENHEIT, units.FAHRENHEIT: units.CELSIUS}
 #: "Seventy miles an hour in kilometres" leaves the second hour unsaid.
 _PER_HOUR = {(units.MPH, units.KILOMETRE): units.KMH, (units.KMH, units.MILE): units.MPH}
@@ -28,17 +38,18 @@ def conversion(amount: Amount, target: Unit) -> Finding:
         return _temperature(amount, source, target)
     if amount.staple and source.kind != target.kind:
         value = across(amount, amount.staple, target)
-        slack = abs(value) * _STAPLE_SLACK_SHARE
-        shown = Fraction(round(value)) if value > 20 else value
-        text = "about " + written(shown, target, 2).removeprefix("about ")
+        share = _COOKS_SLACK_SHARE
+        text = _roughly(Fraction(f"{round(value):.3g}") if value > 20 else value, target, 2)
     else:
         value = amount.to(target)
-        is_whole = value.denominator == 1 and source.metric == target.metric
-        slack = abs(value) * (0 if is_whole or source.kind == units.HOUR.kind else _SLACK_SHARE)
-        text = _in_full(value, target)
+        share, text = _slack_share(source, target, value), _in_full(value, target)
+        is_uneven = source.singular in _CALENDAR_UNITS and target.singular not in _CALENDAR_UNITS
+        if is_uneven and amount.text != "1 year":
+            leap_days = Fraction(amount.to(units.DAY) // (4 * 365))
+            text = _roughly(value + units.DAY.convert(leap_days, target), target, 3)
     result = sentence(amount.text, text)
     result = result.replace(" cup", " US cup") if source.metric or target.metric else result
-    return Finding(result, _judge(amount, target, value, slack))
+    return Finding(result, _judge(amount, target, value, abs(value) * share))
 
 
 def as_change(finding: Finding) -> Finding:
@@ -59,6 +70,12 @@ def weight(amount: Amount) -> Finding:
     return conversion(amount, units.GRAM)
 
 
+def measure_of(amount: Amount, staple: Staple) -> Amount:
+    """ "How many grams of sugar in a pint?" asks what a drink contains."""
+    require(amount.unit and amount.unit.singular in (*KITCHEN_MEASURES, "ounce", "pound"))
+    return of_staple(amount, staple)
+
+
 def in_metric(amount: Amount) -> Finding:
     fitting = [unit for unit in units.EVERYDAY_METRIC if unit.kind == amount.kind]
     require(fitting and amount.unit and not amount.unit.metric)
@@ -75,8 +92,21 @@ def size_of(unit: Unit) -> Finding:
 def equivalence(amount: Amount, said: Amount) -> Claim:
     if said.unit is None or amount.unit is None or said.operation:
         raise Unsure
-    amount = of_staple(amount, said.staple) if said.staple else amount
+    # "Twenty degrees is twenty Celsius" only says which scale was meant.
+    require(amount.value != said.value or units.DEGREES not in (amount.unit, said.unit))
+    if said.staple and not amount.staple:  # "A cup has 30 grams of sugar" in it.
+        amount = ambiguous(measure_of(amount, said.staple))
+    require(said.staple in (None, amount.staple))
+    if said.unit == units.POUND:  # "A kilo of sugar is a pound" and "a tonne is 80" are prices.
+        require(not amount.staple)
+        require(said.value / 2 < amount.to(units.POUND) < said.value * 2)
     return Claim(conversion(amount, said.unit), said)
+
+
+def no_staple(amount: Amount) -> Amount:
+    """What "a litre of milk has" is not its weight."""
+    require(not amount.staple)
+    return amount
 
 
 def not_time(said: Amount) -> Amount:
@@ -102,6 +132,19 @@ def _meant(amount: Amount, target: Unit) -> tuple[Amount, Unit, Unit]:
             source = _fluid_ounce_beside(target)
     require(source != target)
     return amount if source == amount.unit else stated(amount.value, source), source, target
+
+
+def _slack_share(source: Unit, target: Unit, value: Fraction) -> Fraction | int:
+    if source.kind == units.HOUR.kind:
+        return _MONTH_SLACK_SHARE if source.singular == "month" and target == units.DAY else 0
+    if source.metric == target.metric:
+        return 0 if value.denominator == 1 else _SLACK_SHARE
+    is_cooks = {source.singular, target.singular} & {*KITCHEN_MEASURES, "ounce"}
+    return _COOKS_SLACK_SHARE if is_cooks else _SLACK_SHARE
+
+
+def _roughly(value: Fraction, unit: Unit, significant: int) -> str:
+    return "about " + written(value, unit, significant).removeprefix("about ")
 
 
 def _fluid_ounce_beside(volume: Unit) -> Unit:
@@ -132,7 +175,10 @@ def _judge(amount: Amount, target: Unit, value: Fraction, slack: Fraction) -> Ju
             return None
         # "A day is eight hours" speaks of a working day.
         figurative = amount.kind == units.HOUR.kind and amount.value == 1 and said.value < value / 2
-        return spared(near(said.value, value, hedge, slack), amount.ambiguous or figurative)
+        # "A day is 23 hours 56 minutes" knows better than the clock.
+        finer = abs(value) / 100 if said.value.denominator > 1 else 0
+        found = near(said.value, value, hedge, max(slack, finer))
+        return spared(found, amount.ambiguous or figurative)
 
     return judge
 

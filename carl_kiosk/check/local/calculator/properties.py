@@ -3,7 +3,7 @@
 import math
 from fractions import Fraction
 
-from carl_kiosk.check.local.calculator.amounts import Amount, written
+from carl_kiosk.check.local.calculator.amounts import Amount, stated, written
 from carl_kiosk.check.local.calculator.arithmetic import subtract
 from carl_kiosk.check.local.calculator.findings import Finding, count_of, exactly, spared
 from carl_kiosk.check.local.calculator.sums import result
@@ -53,8 +53,16 @@ def pi(places: int) -> Finding:
     return Finding(f"Pi is about {math.pi:.{places}f}.", count_of(Fraction(math.pi)))
 
 
-def which(first: Amount, sign: int, second: Amount) -> Finding:
-    """Which is the greater (1) or the lesser (-1)."""
+def one_in(rank: int) -> Amount:
+    """The "3rd" that "a third or a quarter" becomes in digits."""
+    require(rank > 2)
+    return stated(Fraction(1, rank), fractional=True)
+
+
+def which(first: Amount, comparative: tuple[int, str], second: Amount) -> Finding:
+    """Which is the greater (1) or the lesser (-1), if it is of the kind that the word is for."""
+    sign, kind = comparative
+    require(kind in ("", first.kind))
     subject, value, aside = first.text, first.value, ""
     if first.unit and second.unit and first.unit != second.unit:
         is_change = first.kind == units.CELSIUS.kind and first.value == second.value == 1
@@ -62,7 +70,8 @@ def which(first: Amount, sign: int, second: Amount) -> Finding:
         subject = f"a change of {subject}" if is_change else subject
         aside = f": it is {written(value, second.unit)}"
     else:  # "Ten is smaller than twelve" may be about shoes or wire.
-        require(first.fractional and second.fractional and not (first.unit or second.unit))
+        require(all(each.value.denominator > 1 and not each.unit for each in (first, second)))
+        require(first.fractional or second.fractional or max(first.value, second.value) < 1)
     require(value != second.value)
     is_more = value > second.value
     text = f"{capitalised(subject)} is {'more' if is_more else 'less'} than {second.text}{aside}."

@@ -23,6 +23,12 @@ def worth(word: str, before: int = 0) -> int:
     return number
 
 
+def in_capitals(number: int, heard: str) -> int:
+    """ "What number is Liv?" is about her shirt."""
+    require(letters(number) in heard.replace(" ", ""))
+    return number
+
+
 def write(number: int) -> Finding:
     return _finding(f"{number} in Roman numerals is {letters(number)}.", number)
 

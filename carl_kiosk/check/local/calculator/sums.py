@@ -57,6 +57,7 @@ def times_table(count: int, factor: Amount) -> Amount:
 
 def dashed(word: str) -> Amount:
     left, _, right = word.partition("-")
+    require(number(left).value > number(right).value)  # "7-11" and "50-50" are no sums.
     return subtract(number(left), number(right))
 
 

@@ -48,6 +48,11 @@ def placed(time: Time, half: int) -> Time:
     return Time(time.minutes % _HALF_DAY_MINUTES + half * _HALF_DAY_MINUTES, is_placed=True)
 
 
+def at_night(time: Time) -> Time:
+    """Eleven is before midnight, and twelve and two are not."""
+    return placed(time, time.minutes % _HALF_DAY_MINUTES >= 5 * 60)
+
+
 def minutes_in(length: Amount) -> int:
     minutes = length.to(units.MINUTE)
     require(minutes.denominator == 1 and 0 < minutes <= _DAY_MINUTES)

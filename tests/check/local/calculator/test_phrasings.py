@@ -117,6 +117,31 @@ What's 6 pm minus an hour and a half? | 1 hour 30 minutes before 6:00 pm is 4:30
 How long is it from 8:00 to 21:00? | From 8:00 am to 9:00 pm is 13 hours.
 What is 10-3? | 10 minus 3 is 7.
 Is a mile two kilometres? | 1 mile is about 1.61 km.
+How many days is 18 years? | 18 years is about 6,574 days.
+How many hours in a month? | 1 month is about 730 hours.
+How many days in a year? | 1 year is 365 days.
+How much does a litre of water weigh? | 1 litre of water is about 1,000 g.
+How many grams of sugar in a teaspoon? | 1 teaspoon of sugar is about 4.2 g.
+How many pints in a litre? | 1 litre is about 1.76 UK pints, or about 2.11 US pints.
+What's two pounds ten times three? | £2.10 times 3 is £6.30.
+What's 7 pounds 6 in kilos? | 7 pounds 6 ounces is about 3.35 kg.
+What's ten below zero in Fahrenheit? | -10°C is 14°F.
+What's 3 fifths of 40? | 3/5 of 40 is 24.
+What's 5 less than 20? | 20 minus 5 is 15.
+How many millions in a billion? | 1 billion divided by 1 million is 1,000.
+What's bigger, a third or a quarter? | 1/3 is more than 1/4.
+What's bigger, 0.9 or 0.11? | 0.9 is more than 0.11.
+Which is hotter, 30 Celsius or 80 Fahrenheit? | 30°C is more than 80°F: it is 86°F.
+How many days from Christmas to today? | From 25 December 2024 to 10 March 2025 is 75 days.
+What was ten days after Christmas? | 10 days after 25 December 2024 is Saturday 4 January 2025.
+What's the date tomorrow? | 11 March 2025 is a Tuesday.
+How many days are left in the year? | It is 296 days until 31 December 2025.
+How many days until April? | It is 22 days until 1 April 2025.
+How many years until 2050? | From 2025 to 2050 is 25 years.
+How many days in this month? | March 2025 has 31 days.
+Is it a leap year? | 2025 is not a leap year.
+What's 2 hours after 12 in the evening? | 2 hours after 12:00 am is 2:00 am.
+How long from 11 at night to 7 in the morning? | From 11:00 pm to 7:00 am is 8 hours.
 """
 
 FALSE_CLAIMS = """
@@ -135,6 +160,7 @@ Gas mark 4 is 220 | Gas mark 4 is 180°C (350°F).
 1900 was a leap year | 1900 is not a leap year.
 July 4th 1776 was a Monday | 4 July 1776 was a Thursday.
 September has 31 days | September has 30 days.
+A stone is twelve pounds | 1 stone is 14 pounds.
 L is 100 in Roman numerals | The Roman numeral L is 50.
 """
 
@@ -146,6 +172,10 @@ there are 31 million seconds in a year
 Gas mark 6 is 180
 30 Celsius is 54 Fahrenheit
 A mile is 1.55 kilometres
+An ounce is 25 grams
+There are 28 days in a month
+A day is 23 hours 56 minutes
+1988 was 35 years ago
 """
 
 FAIR_CLAIMS = """
@@ -163,6 +193,7 @@ six foot is 180 cm
 One degree Celsius is 1.8 degrees Fahrenheit
 One kelvin is one degree Celsius
 A Gb is 1000 MB
+five pounds ten times two is ten pounds twenty
 five miles is roughly eight kilometres
 """
 
@@ -191,11 +222,19 @@ three times a week
 twice a day
 two plus three times four is twenty
 seventy between four is seventeen fifty
-five pounds ten times two is ten pounds twenty
 a tenth of two million is two hundred
 half of an hour is thirty
 ten percent is five pounds
 A pint is three pounds
+A kilo of sugar is one pound
+A tonne is 80 pounds
+There are 100 grams of sugar in a litre
+A litre of milk has 50 grams
+How many grams of sugar in a pint?
+20 degrees is 20 Celsius
+A minute is faster than an hour
+what's nineteen ninety-nine times three
+what's 7-11
 a day is eight hours
 How many calories in a pint?
 what day was 14 October 1066
@@ -282,6 +321,10 @@ def test_a_reply_is_judged_under_its_question(question, reply, outcome):
 def test_the_turn_before_tells_a_difference_from_a_temperature(before, banner):
     verdict = CALCULATOR.settle(asked("What is 20 degrees Celsius in Fahrenheit?", after=before))
     assert verdict.text == banner
+
+
+def test_a_name_is_no_roman_numeral():
+    assert CALCULATOR.settle(asked("What number is Liv?")) is None
 
 
 def test_without_a_clock_only_fixed_dates_are_settled():
