@@ -4,17 +4,15 @@ import json
 import re
 import sqlite3
 from collections.abc import Iterable, Mapping
-from contextlib import closing
 from dataclasses import astuple, dataclass, field
 from enum import StrEnum
 from pathlib import Path
 from typing import Any
 
-from carl_kiosk.core.errors import Fault
 from carl_kiosk.core.facts import Source
-from carl_kiosk.core.wording import Phrase
 from carl_kiosk.english.prose import capitalised
 from carl_kiosk.knowledge.passage import name_key
+from carl_kiosk.knowledge.store import reading
 
 _SCHEMA = (
     "CREATE TABLE sources (number INTEGER PRIMARY KEY, name TEXT, url TEXT, as_of TEXT)",
@@ -201,13 +199,5 @@ class Almanac:
         return things
 
     def _rows(self, query: str, *values: str | int) -> list[Any]:
-        uri = f"{self._path.resolve().as_uri()}?mode=ro"
-        try:
-            with closing(sqlite3.connect(uri, uri=True)) as db:
-                return db.execute(query, values).fetchall()
-        except sqlite3.Error as error:
-            raise Fault(
-                Phrase(
-                    "The knowledge in {path} cannot be read: {error}.", path=self._path, error=error
-                )
-            ) from error
+        with reading(self._path) as db:
+            return db.execute(query, values).fetchall()

@@ -18,7 +18,7 @@ _MOST_NAMES = 8
 
 def sound(name: str) -> str:
     """The name's Metaphone code, whatever its spacing and its first vowel."""
-    return re.sub("^[EIOU]", "A", jellyfish.metaphone(_letters(name)))
+    return re.sub("^[EIOU]", "A", jellyfish.metaphone(letters_of(name)))
 
 
 def sounds_near(name: str) -> set[str]:
@@ -34,10 +34,10 @@ def sounds_near(name: str) -> set[str]:
 
 def likest(name: str, names: Iterable[str]) -> list[str]:
     """The few that are most like the name, the best first. Equals keep their order."""
-    letters, code = _letters(name), sound(name)
+    letters, code = letters_of(name), sound(name)
 
     def likeness(other: str) -> float:
-        to_eye = Indel.normalized_similarity(letters, _letters(other))
+        to_eye = Indel.normalized_similarity(letters, letters_of(other))
         return (to_eye + Levenshtein.normalized_similarity(code, sound(other))) / 2
 
     scores = {other: likeness(other) for other in names}
@@ -45,5 +45,5 @@ def likest(name: str, names: Iterable[str]) -> list[str]:
     return [other for other in best if scores[other] >= _LEAST_LIKENESS]
 
 
-def _letters(name: str) -> str:
+def letters_of(name: str) -> str:
     return name_key(name).replace(" ", "")

@@ -4,13 +4,13 @@ import logging
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, wait
-from itertools import chain, zip_longest
 from typing import Protocol, TypeVar, runtime_checkable
 
 from carl_kiosk.core.errors import Fault
 from carl_kiosk.core.wording import Phrase
 from carl_kiosk.knowledge import Evidence, Query
 from carl_kiosk.knowledge.passage import Passage
+from carl_kiosk.knowledge.store import in_turns
 from carl_kiosk.net.outage import Outage
 from carl_kiosk.net.retry import Backoff
 from carl_kiosk.net.threads import BoundedThreads, failed
@@ -62,7 +62,7 @@ class Sources:
             self._on_device,
             lambda source: source.names_like(name) if isinstance(source, Speller) else [],
         )
-        return list(dict.fromkeys(filter(None, chain.from_iterable(zip_longest(*results)))))
+        return list(dict.fromkeys(in_turns(results)))
 
 
 def _ask(

@@ -3,10 +3,11 @@
 import json
 import sqlite3
 from collections.abc import Container, Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
 from dataclasses import dataclass
 from itertools import accumulate, chain, combinations, zip_longest
 from pathlib import Path
+from typing import TypeVar
 
 from carl_kiosk.core.errors import Fault
 from carl_kiosk.core.facts import Source
@@ -14,6 +15,8 @@ from carl_kiosk.core.wording import Phrase
 from carl_kiosk.knowledge import Query
 from carl_kiosk.knowledge.likeness import likest, sound, sounds_near
 from carl_kiosk.knowledge.passage import SECTION_END, Article, Passage, cut, name_key
+
+_T = TypeVar("_T")
 
 _SCHEMA = (
     # An article's passages have consecutive ids, from first to last.
@@ -34,7 +37,7 @@ _SCHEMA = (
 
 #: The share of an article's prominence that its lesser aliases have.
 _LESSER = 0.3
-_MAX_SUBJECTS = 48
+MAX_SUBJECTS = 48
 _MAX_KEYWORDS = 20
 _FEW_KEYWORDS = 6
 _MAX_ARTICLES = 8
@@ -121,8 +124,12 @@ def merge(results: Sequence[Found]) -> list[Passage]:
     return list(dict.fromkeys(passages))
 
 
-def in_turns(lists: Iterable[Sequence[Passage]]) -> list[Passage]:
-    return [passage for turn in zip_longest(*lists) for passage in turn if passage]
+def in_turns(lists: Iterable[Sequence[_T]]) -> list[_T]:
+    return [each for turn in zip_longest(*lists) for each in turn if each]
+
+
+def keys_of(query: Query) -> list[str]:
+    return [key for word in query.keywords[:_MAX_KEYWORDS] if (key := name_key(word))]
 
 
 class Store:
@@ -137,9 +144,9 @@ class Store:
         return merge([self.find(query)])
 
     def find(self, query: Query) -> Found:
-        keywords = [key for word in query.keywords[:_MAX_KEYWORDS] if (key := name_key(word))]
+        keywords = keys_of(query)
         with self._open() as db:
-            named = _by_subject(db, query.subjects[:_MAX_SUBJECTS], keywords, self._own)
+            named = _by_subject(db, query.subjects[:MAX_SUBJECTS], keywords, self._own)
             return Found(named, [_passage(db, row, self._own) for row in _by_keyword(db, keywords)])
 
     def rows(self, ids: range) -> range:
@@ -178,20 +185,21 @@ class Store:
                 about = (_names(aliases), prominence, rows[0][1], persona, _names(lesser))
                 yield Article(title, text, Source(*source), *about)
 
-    @contextmanager
-    def _open(self) -> Iterator[sqlite3.Connection]:
-        uri = f"{self._path.resolve().as_uri()}?mode=ro"
-        try:
-            # A connection opens in well under a millisecond, so threads need not share one.
-            with closing(sqlite3.connect(uri, uri=True)) as db:
-                yield db
-        # A damaged file can also give rows of the wrong shape.
-        except (sqlite3.Error, ValueError, TypeError, LookupError) as error:
-            raise Fault(
-                Phrase(
-                    "The knowledge in {path} cannot be read: {error}.", path=self._path, error=error
-                )
-            ) from error
+    def _open(self) -> AbstractContextManager[sqlite3.Connection]:
+        return reading(self._path)
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[sqlite3.Connection]:
+    """A connection opens in well under a millisecond, so threads need not share one."""
+    try:
+        with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)) as db:
+            yield db
+    # A damaged file can also give rows of the wrong shape.
+    except (sqlite3.Error, ValueError, TypeError, LookupError) as error:
+        raise Fault(
+            Phrase("The knowledge in {path} cannot be read: {error}.", path=path, error=error)
+        ) from error
 
 
 def _by_subject(

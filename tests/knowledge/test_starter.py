@@ -79,8 +79,8 @@ def test_damage_in_mid_use_asks_for_a_restart(copy, damage):
 
 
 def test_a_failure_over_a_whole_file_asks_for_no_restart(copy):
-    with pytest.raises(Fault, match="cannot be read"):
-        integrity.VerifiedEvidence(copy, Store(copy.parent / "other")).search(Query(("Mars",), ()))
+    with pytest.raises(Fault, match="cannot be read"), integrity.watching(copy):
+        Store(copy.parent / "other").search(Query(("Mars",), ()))
     assert stamp.is_whole(copy)
 
 
@@ -117,9 +117,7 @@ def test_the_name_depends_on_all_the_code_that_shapes_the_contents():
     code = "".join(path.read_text() for path in stamp.ingredients())
     imported = set(re.findall(r"from (carl_kiosk\S*) import", code))
     # These save files, raise errors or only define types.
-    plumbing = (
-        r"carl_kiosk\.(config\.\w+|core\.(errors|facts|wording)|knowledge(\.sources|\.starter)?)"
-    )
+    plumbing = r"carl_kiosk\.(config\.\w+|core\.(errors|facts|wording)|knowledge(\.starter)?)"
     assert {name for name in imported - hashed if not re.fullmatch(plumbing, name)} == set()
 
 

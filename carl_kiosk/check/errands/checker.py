@@ -4,6 +4,7 @@ import logging
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import datetime
+from zoneinfo import ZoneInfoNotFoundError
 
 from carl_kiosk.check import Checker, Progress
 from carl_kiosk.check.errands import clock, follow_up, spelling
@@ -33,7 +34,7 @@ class ErrandChecker:
             verdict = self._run(fact.errand) if fact.errand else None
         except Broken:
             raise
-        except Fault as fault:
+        except (Fault, ZoneInfoNotFoundError) as fault:
             log.warning("%s", fault)
             verdict = None
         if verdict is None:

@@ -12,6 +12,7 @@ from carl_kiosk.check.llm import echo
 from carl_kiosk.check.llm.markers import Marker, Part, decided, split
 from carl_kiosk.check.llm.plain import plain
 from carl_kiosk.core.facts import LONGEST_BANNER, Outcome, Verdict
+from carl_kiosk.english.prose import capitalised
 from carl_kiosk.knowledge.passage import sentences
 
 MAX_REPLY_CHARS = 8000
@@ -148,10 +149,8 @@ def _unmarked(parts: list[Part]) -> str:
 
 
 def _without_blame(text: str) -> str:
-    if not (blame := _BLAME.match(text)):
-        return text
-    rest = text[blame.end() :]
-    return rest[:1].upper() + rest[1:]
+    blame = _BLAME.match(text)
+    return capitalised(text[blame.end() :]) if blame else text
 
 
 def _stands_alone(text: str) -> bool:

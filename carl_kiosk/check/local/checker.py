@@ -1,7 +1,7 @@
 """The checker that runs on the device: a chain of steps, the cheapest and surest first."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Protocol
 
 from carl_kiosk.check import Progress
@@ -33,21 +33,14 @@ class Weigher(Protocol):
         """For want of an answer: why there is none, or the closest that a source comes to one."""
 
 
+@dataclass(frozen=True, slots=True)
 class LocalChecker:
-    def __init__(
-        self,
-        steps: Sequence[Step],
-        weigher: Weigher | None = None,
-        needed: float = 0.0,
-        linker: Linker | None = None,
-        has_encyclopedia: Callable[[], bool] = lambda: True,
-    ) -> None:
-        """The weigher's verdict stands only with the `needed` confidence."""
-        self._steps = steps
-        self._weigher = weigher
-        self._needed = needed
-        self._linker = linker
-        self._has_encyclopedia = has_encyclopedia
+    steps: Sequence[Step]
+    weigher: Weigher | None = None
+    #: The confidence with which the weigher's verdict stands.
+    needed: float = 0.0
+    linker: Linker | None = None
+    has_encyclopedia: Callable[[], bool] = lambda: True
 
     def check(self, fact: Fact, progress: Progress) -> Verdict:
         reasons: list[str] = []
@@ -58,8 +51,8 @@ class LocalChecker:
         return replace(verdict, reasons=tuple(reasons))
 
     def _instead(self, fact: Fact) -> Verdict | None:
-        verdict = self._weigher.instead(fact) if self._weigher else None
-        if verdict or self._has_encyclopedia() or fact.command in _NEED_NO_ENCYCLOPEDIA:
+        verdict = self.weigher.instead(fact) if self.weigher else None
+        if verdict or self.has_encyclopedia() or fact.command in _NEED_NO_ENCYCLOPEDIA:
             return verdict
         return Verdict(Outcome.UNVERIFIABLE, gap=Gap.NO_ENCYCLOPEDIA)
 
@@ -81,7 +74,7 @@ class LocalChecker:
 
     def _respelt(self, fact: Fact, explain: Explain) -> Fact:
         said = f"{fact.question} {fact.answer or ''}"
-        for each in self._linker.respellings(said) if self._linker else ():
+        for each in self.linker.respellings(said) if self.linker else ():
             explain(f"No source knows “{each.heard}”, which sounds like “{each.name}”.")
             answer = fact.answer and each.applied(fact.answer)
             errand = fact.errand and replace(fact.errand, term=each.applied(fact.errand.term))
@@ -89,7 +82,7 @@ class LocalChecker:
         return fact
 
     def _exactly(self, fact: Fact, progress: Progress, explain: Explain) -> Verdict | None:
-        for step in self._steps:
+        for step in self.steps:
             if progress.cancelled.is_set():
                 return Verdict(Outcome.DROPPED)
             if verdict := step.settle(fact):
@@ -101,13 +94,11 @@ class LocalChecker:
         explain("No sum or table settles it.")
         if progress.cancelled.is_set():
             return Verdict(Outcome.DROPPED)
-        verdict = self._weigher.weigh(fact, explain) if self._weigher else None
-        is_sure = verdict and self._is_sure(verdict, explain)
-        return verdict if verdict and is_sure else Verdict(Outcome.UNVERIFIABLE)
-
-    def _is_sure(self, verdict: Verdict, explain: Explain) -> bool:
+        verdict = self.weigher.weigh(fact, explain) if self.weigher else None
+        if verdict is None:
+            return Verdict(Outcome.UNVERIFIABLE)
         confidence = verdict.confidence or 0.0
         explain(
-            f"“{verdict.text}” has a confidence of {confidence:.0%}; {self._needed:.0%} is needed."
+            f"“{verdict.text}” has a confidence of {confidence:.0%}; {self.needed:.0%} is needed."
         )
-        return confidence >= self._needed
+        return verdict if confidence >= self.needed else Verdict(Outcome.UNVERIFIABLE)

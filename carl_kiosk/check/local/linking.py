@@ -7,13 +7,13 @@ sources lack. So only words that no dictionary or source holds are ever in quest
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Protocol
 
 from rapidfuzz.distance import Indel
 
 from carl_kiosk.knowledge import Query
-from carl_kiosk.knowledge.likeness import sound
-from carl_kiosk.knowledge.passage import Passage, name_key
+from carl_kiosk.knowledge.likeness import letters_of, sound
+from carl_kiosk.knowledge.passage import name_key
+from carl_kiosk.knowledge.sources import Sources
 
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 #: Words at the edge of a stretch that belong to the sentence, and not to the name.
@@ -44,12 +44,6 @@ _BY_EAR = {
 }
 
 
-class Names(Protocol):
-    def search(self, query: Query) -> list[list[Passage]]: ...
-
-    def names_like(self, name: str) -> list[str]: ...
-
-
 @dataclass(frozen=True, slots=True)
 class Respelling:
     heard: str
@@ -59,13 +53,13 @@ class Respelling:
         return re.sub(rf"\b{re.escape(self.heard)}\b", lambda _: self.name, text)
 
 
+@dataclass(frozen=True, slots=True)
 class Linker:
     """Respells misheard names, on any thread. Raises Fault if no source is working."""
 
-    def __init__(self, sources: Names, is_unknown: Callable[[str], bool]) -> None:
-        """`is_unknown` tells whether a word is neither English nor a common name."""
-        self._sources = sources
-        self._is_unknown = is_unknown
+    sources: Sources
+    #: Whether a word is neither English nor a common name.
+    is_unknown: Callable[[str], bool]
 
     def respellings(self, text: str) -> list[Respelling]:
         words = list(_WORD.finditer(text))
@@ -74,7 +68,7 @@ class Linker:
             for at, word in enumerate(words)
             if len(word[0]) >= _SHORTEST_STRANGE_WORD
             and not word[0].isupper()
-            and any(map(self._is_unknown, word[0].split("-")))
+            and any(map(self.is_unknown, word[0].split("-")))
         }
         if len(unknown) > _MOST_STRANGE_WORDS:
             return []
@@ -90,7 +84,7 @@ class Linker:
         key = f" {name_key(word)} "
         return any(
             key in f" {name_key(text.replace('(', ''))} "
-            for passages in self._sources.search(Query((word,), (word,)))
+            for passages in self.sources.search(Query((word,), (word,)))
             for passage in passages
             for text in (passage.title, *passage.aliases, passage.text)
         )
@@ -99,7 +93,7 @@ class Linker:
         scores = {
             Respelling(heard, name): score
             for heard in stretches
-            for name in self._sources.names_like(heard)
+            for name in self.sources.names_like(heard)
             if (score := _likeness(heard, name))
         }
         if not scores:
@@ -108,7 +102,7 @@ class Linker:
         rivals = (
             score
             for other, score in scores.items()
-            if other.heard == best.heard and _letters(other.name) != _letters(best.name)
+            if other.heard == best.heard and letters_of(other.name) != letters_of(best.name)
         )
         is_clear = scores[best] - max(rivals, default=0) >= _CLEAR_LEAD
         return best if is_clear and name_key(best.heard) != name_key(best.name) else None
@@ -132,7 +126,7 @@ def _stretches(text: str, words: list[re.Match[str]], at: int) -> Iterator[str]:
             whole = not (one_name(first - 1) or one_name(last))
             if whole and all(map(joined, range(first, last))):
                 heard = text[words[first].start() : words[last].end()]
-                if len(_letters(heard)) >= _FEWEST_LETTERS and not _LOOSE_END.search(heard):
+                if len(letters_of(heard)) >= _FEWEST_LETTERS and not _LOOSE_END.search(heard):
                     yield heard
 
 
@@ -159,14 +153,10 @@ def _likeness(heard: str, name: str) -> float:
 
 
 def _by_ear(name: str) -> str:
-    letters = _letters(name)
+    letters = letters_of(name)
     for spellings, plain in _BY_EAR.items():
         letters = re.sub(spellings, plain, letters)
     return letters
-
-
-def _letters(name: str) -> str:
-    return name_key(name).replace(" ", "")
 
 
 def _consonants(name: str) -> str:

@@ -45,20 +45,18 @@ class _Match:
     asked: tuple[_Cell, ...]
 
 
+@dataclass(frozen=True, slots=True)
 class Rows:
     """A Step. The banner quotes the cells with their headings, so no model words it."""
 
-    def __init__(
-        self, search: Callable[[Query], list[Passage]], allow: Callable[[Passage], bool]
-    ) -> None:
-        self._search = search
-        self._allow = allow
+    search: Callable[[Query], list[Passage]]
+    allow: Callable[[Passage], bool]
 
     def settle(self, fact: Fact) -> Verdict | None:
         if fact.is_claim or not _ASKS.search(fact.question):
             return None
-        found = (_match(fact.question, each) for each in self._search(query_for(fact.question)))
-        matches = [each for each in found if each and self._allow(each.passage)]
+        found = (_match(fact.question, each) for each in self.search(query_for(fact.question)))
+        matches = [each for each in found if each and self.allow(each.passage)]
         if not matches:
             return None
         if len({each.asked for each in matches}) > 1:

@@ -28,18 +28,12 @@ class Found:
     score: float
 
 
+@dataclass(frozen=True, slots=True)
 class Finder:
-    def __init__(
-        self,
-        library: Library,
-        index: Index,
-        rerank: Callable[[str, Sequence[str]], list[float]],
-        threshold: float,
-    ) -> None:
-        self._library = library
-        self._index = index
-        self._rerank = rerank
-        self._threshold = threshold
+    library: Library
+    index: Index
+    rerank: Callable[[str, Sequence[str]], list[float]]
+    threshold: float
 
     def find(self, text: str, leeway: float = 0) -> list[Found]:
         """The top three above the threshold, less any `leeway`, best first.
@@ -49,16 +43,16 @@ class Finder:
         text = text[-_LONGEST_TEXT:]
         if not (words := tuple(keywords(text))):
             return []
-        by_meaning = self._index.nearest(text, _CANDIDATES)
-        likely = _fused(by_meaning, self._library.search(Query((), words))[:_CANDIDATES])[:_SCORED]
-        ranks = self._rerank(text, [titled(passage) for passage in likely])
-        likenesses = self._index.above_par(text, likely)
+        by_meaning = self.index.nearest(text, _CANDIDATES)
+        likely = _fused(by_meaning, self.library.search(Query((), words))[:_CANDIDATES])[:_SCORED]
+        ranks = self.rerank(text, [titled(passage) for passage in likely])
+        likenesses = self.index.above_par(text, likely)
         scores = [r + _LIKENESS_WEIGHT * like for r, like in zip(ranks, likenesses, strict=True)]
         best = sorted(map(Found, likely, scores), key=lambda found: found.score, reverse=True)
-        return [found for found in best[:_MOST_FOUND] if found.score >= self._threshold - leeway]
+        return [found for found in best[:_MOST_FOUND] if found.score >= self.threshold - leeway]
 
     def close(self) -> None:
-        self._index.close()
+        self.index.close()
 
 
 def _fused(*rankings: list[Passage]) -> list[Passage]:

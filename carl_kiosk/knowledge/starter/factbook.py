@@ -99,10 +99,13 @@ def _country(record: geonames.Record) -> Thing:
     borders = _ASIDE.sub("", _text(page, "Geography", "Land boundaries", "border countries"))
     coast = _text(page, "Geography", "Coastline")
     demonyms = re.findall(r"^[A-Z][\w -]+?(?= or |[^\w -]| \(|$)", adjective)
+    is_dependent = "Dependency status" in page["Government"]
+    # A territory's people may be called after another country, and islanders are no adjective.
+    goes_by_name = is_dependent or name.endswith("Islands")
     from_geonames = {
         "continent": [geonames.CONTINENTS[record["continentcode"]]],
         "near": record["neighbours"].split(","),
-        "currency": geonames.currency(record, demonyms),
+        "currency": geonames.currency(record, name if goes_by_name else "".join(demonyms[:1])),
     }
     facts = {
         "page": [record["fips"].lower()],
@@ -119,7 +122,7 @@ def _country(record: geonames.Record) -> Thing:
         **from_geonames,
     }
     facts = {relation: values for relation, values in facts.items() if values}
-    if "capital" in facts and "Dependency status" not in page["Government"]:
+    if "capital" in facts and not is_dependent:
         facts["sovereign"] = []
     return Thing(
         Kind.COUNTRY,

@@ -39,13 +39,13 @@ def countries() -> list[Record]:
     return list(_read("countries").values())
 
 
-def currency(record: Record, demonyms: list[str]) -> list[str]:
+def currency(record: Record, whose: str) -> list[str]:
     """Named as people name it: "yen", but "Swiss franc", since there are other francs."""
     name, code = record["currencyname"].lower(), record["currencycode"]
     if code == "USD":
         return ["US dollar"]
-    if name in _SHARED_CURRENCY_NAMES and code.startswith(record["iso"]) and demonyms:
-        return [f"{demonyms[0]} {name}"]
+    if name in _SHARED_CURRENCY_NAMES and code.startswith(record["iso"]) and whose:
+        return [f"{whose} {name}"]
     return [name] if name else []
 
 
@@ -119,7 +119,10 @@ def _city(record: Record, regions: Mapping[str, Thing]) -> Thing:
     if spelling(record["name"]) in map(spelling, country.all("capital")):
         fame *= _CAPITAL_FAME
         facts["other_name"] = [name for name in record["alternatenames"] if name.isascii()]
-    return Thing(Kind.CITY, record["name"], SOURCE, facts=facts, fame=fame)
+    # The Factbook's "Washington, D.C." is the Washington that is in no state.
+    in_full = [name for name in country.all("capital") if name.startswith(f"{record['name']}, ")]
+    aliases = () if "state" in facts else tuple(in_full)
+    return Thing(Kind.CITY, record["name"], SOURCE, aliases, facts, fame=fame)
 
 
 def _read(name: str, hook: Callable[[Record], Any] | None = None) -> Any:

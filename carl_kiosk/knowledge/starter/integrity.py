@@ -2,18 +2,16 @@
 
 import functools
 import os
+import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
 from pathlib import Path
 
 from carl_kiosk.config.locks import lock
 from carl_kiosk.core.errors import Broken
 from carl_kiosk.core.wording import Phrase
-from carl_kiosk.knowledge import Evidence, Query
-from carl_kiosk.knowledge.passage import Passage
-from carl_kiosk.knowledge.sources import Speller
 from carl_kiosk.knowledge.starter import stamp
+from carl_kiosk.knowledge.store import Store
 
 
 def hold(path: Path) -> None:
@@ -37,20 +35,13 @@ def remove_stale(current: Path) -> None:
             path.unlink()
 
 
-@dataclass(frozen=True, slots=True)
-class VerifiedEvidence:
-    """Raises Broken if a search fails because the file at `path` has been damaged."""
+class StarterStore(Store):
+    """Raises Broken if a search fails because its file has been damaged."""
 
-    path: Path
-    evidence: Evidence
-
-    def search(self, query: Query) -> list[Passage]:
-        with watching(self.path):
-            return self.evidence.search(query)
-
-    def names_like(self, name: str) -> list[str]:
-        with watching(self.path):
-            return self.evidence.names_like(name) if isinstance(self.evidence, Speller) else []
+    @contextmanager
+    def _open(self) -> Iterator[sqlite3.Connection]:
+        with watching(self._path), super()._open() as db:
+            yield db
 
 
 @contextmanager

@@ -33,10 +33,8 @@ class Link(StrEnum):
     KIND_OF = "@"
     INSTANCE_OF = "@i"
     PART_OF = "#p"
-    SUBSTANCE_OF = "#s"
     DERIVED = "+"
     PERTAINS_TO = "\\"
-    OPPOSITE = "!"
     USAGE = ";u"
 
 
@@ -157,14 +155,12 @@ class WordNet:
         """How often the word had this very meaning in the tagged texts."""
         return self._counts[word, synset.part_of_speech, self.rank(word, synset)]
 
-    def above(self, synset: Synset, *links: Link) -> Iterator[Synset]:
-        """All that the links lead to, the nearest first."""
+    def kinds(self, synset: Synset, *links: Link) -> set[str]:
+        """The names of all that the links lead to, however far up."""
         seen = [synset]
         for step in seen:
-            for parent in self.linked(step, *links):
-                if parent not in seen:
-                    seen.append(parent)
-                    yield parent
+            seen += [parent for parent in self.linked(step, *links) if parent not in seen]
+        return {parent.words[0] for parent in seen[1:]}
 
     def uses_of(self, word: str, synset: Synset) -> int:
         return self.uses[word.lower(), synset.topic]

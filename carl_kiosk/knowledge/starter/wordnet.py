@@ -22,6 +22,11 @@ _GROUPS = {
 _TOWNS = {"municipality", "capital"}
 _IN_ONE_SPOT = {"structure", "mountain peak", "volcano"}
 _STRADDLES = re.compile(r"\b(border|between|boundary|ancient|former)")
+#: The "English actor" with which a person's gloss opens.
+_CALLING = re.compile(
+    r"^[^(),;]{1,40}?(?=[,;]| \(| (?:and|as|whose|who|[a-z]+ed|(?:best |well )?known|famous) "
+    r"| (?:of|in|on|at|to|by|for|from|with|during) (?!(?:the )?[A-Z]))"
+)
 #: A word used of people this often, such as "kid", is first of all a word for people.
 _OFTEN = 3
 # WordNet gives no sizes, so its places count as much as cities of these populations.
@@ -60,11 +65,14 @@ def _person(net: WordNet, synset: Synset) -> Thing:
     facts = {event: [year] for event, year in years if year}
     # Few but the famous have an adjective of their own, such as "Darwinian".
     fame = net.uses_of(synset.words[0], synset) + synset.has(Link.DERIVED)
+    # An ordinary name may have passed to somebody better known, as Anne Hathaway's has.
+    if facts and not fame and re.fullmatch(r"[A-Z][a-z]+ [A-Z][a-z]+", synset.full_name):
+        facts["known_as"] = _CALLING.findall(synset.gloss)
     return Thing(Kind.PERSON, synset.full_name, SOURCE, synset.words, facts, fame=fame)
 
 
 def _place(net: WordNet, synset: Synset, regions: Mapping[str, list[Thing]]) -> Thing | None:
-    kinds = {parent.words[0] for parent in net.above(synset, Link.INSTANCE_OF, Link.KIND_OF)}
+    kinds = net.kinds(synset, Link.INSTANCE_OF, Link.KIND_OF)
     if not kinds & _TOWNS and _region(net, synset, regions):
         return None
     facts = _whereabouts(net, synset, regions)
@@ -114,7 +122,7 @@ def _whereabouts(
 
 def _region(net: WordNet, synset: Synset, regions: Mapping[str, list[Thing]]) -> Thing | None:
     """The continent, country or state that a synset stands for."""
-    kinds = {parent.words[0] for parent in net.above(synset, Link.INSTANCE_OF, Link.KIND_OF)}
+    kinds = net.kinds(synset, Link.INSTANCE_OF, Link.KIND_OF)
     # Jordan is also a river, and Victoria a waterfall.
     if kinds & _TOWNS or not (synset.topic == Topic.LOCATION or "land" in kinds):
         return None
@@ -131,8 +139,8 @@ def _word_facts(net: WordNet, word: str, senses: list[Synset]) -> Iterator[tuple
     somebody = net.uses[word, Topic.PERSON] >= _OFTEN
     if not somebody and (animal_class := _animal_class(net, word, senses)):
         yield "class", [animal_class]
-    kinds = [sense for sense in common if sense.topic in (Topic.ANIMAL, Topic.ARTIFACT)]
-    above = {parent.words[0] for sense in kinds for parent in net.above(sense, Link.KIND_OF)}
+    kinds = _animals(word, common) + [sense for sense in common if sense.topic == Topic.ARTIFACT]
+    above = {kind for sense in kinds for kind in net.kinds(sense, Link.KIND_OF)}
     if groups := sorted(above & _GROUPS):
         yield "group", groups
     short = [sense for sense in senses if word.upper() in sense.words]
@@ -142,11 +150,14 @@ def _word_facts(net: WordNet, word: str, senses: list[Synset]) -> Iterator[tuple
             yield "stands_for", in_full
 
 
-def _animal_class(net: WordNet, word: str, senses: list[Synset]) -> str | None:
+def _animals(word: str, senses: list[Synset]) -> list[Synset]:
+    """A hedgehog is the animal whose first name that is, though porcupines are called so too."""
     animals = [sense for sense in senses if sense.topic == Topic.ANIMAL]
-    # A dolphin is the animal whose first name that is, not the fish that is also called so.
-    animals = [sense for sense in animals if sense.words[0].lower() == word] or animals
-    lines = [{parent.words[0] for parent in net.above(sense, Link.KIND_OF)} for sense in animals]
+    return [sense for sense in animals if sense.words[0].lower() == word] or animals
+
+
+def _animal_class(net: WordNet, word: str, senses: list[Synset]) -> str | None:
+    lines = [net.kinds(sense, Link.KIND_OF) for sense in _animals(word, senses)]
     classes = {name for line in lines for name in line & _CLASSES}
     # Said of people, "reptiles" is an insult and not a mistake.
     sure = len(classes) == 1 and not any("hominid" in line for line in lines)
@@ -162,4 +173,5 @@ def _abbreviates(letters: str, name: str) -> bool:
     ]
     initials = ".*".join(re.escape(word[:1]) for word in words)
     in_order = re.match(".*".join(letters), name.lower())
-    return len(words) > 1 and bool(in_order and re.match(initials, letters))
+    is_spelt_out = len(words) > 1 and letters not in words
+    return is_spelt_out and bool(in_order and re.match(initials, letters))

@@ -8,12 +8,14 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from carl_kiosk.english.dates import MONTHS
+from carl_kiosk.english.prose import capitalised, listed
 from carl_kiosk.knowledge.zim import markup
 from carl_kiosk.knowledge.zim.markup import Element
 
 _MOST_VALUES = 4
 _LONGEST_SENTENCE = 200
-_MONTH = "(?:January|February|March|April|May|June|July|August|(?:Septem|Octo|Novem|Decem)ber)"
+_MONTH = f"(?:{'|'.join(MONTHS)})"
 _DATE = re.compile(
     rf"(?P<day>\d\d? {_MONTH},? |{_MONTH} \d\d?, )?(?:{_MONTH} )?\d{{1,4}}(?: BCE?)?"
 )
@@ -104,7 +106,7 @@ def facts(box: Element, title: str, opening: str) -> list[str]:
     if re.search(r"\b(?:Single|Song)\s+by\b", markup.raw_text(box)):
         unsure |= {"released", "length"}
     return [
-        sentence[0].upper() + sentence[1:].removesuffix(".") + "."
+        capitalised(sentence).removesuffix(".") + "."
         for label, values in rows
         if label not in unsure
         for sentence in _sentences(subject, label, values)
@@ -171,7 +173,4 @@ def _listed(values: list[str]) -> str | None:
         re.search(r"(?i)^(?:\(|(?:see|none|unknown|various|list|\d+ languages)\b)|:|,$", value)
         for value in values
     )
-    if not is_plain or len(values) > _MOST_VALUES:
-        return None
-    *others, last = values
-    return f"{', '.join(others)} and {last}" if others else last
+    return listed(values) if is_plain and len(values) <= _MOST_VALUES else None

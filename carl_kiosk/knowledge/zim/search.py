@@ -10,12 +10,11 @@ from pathlib import Path
 from carl_kiosk.core.facts import Source
 from carl_kiosk.knowledge import Query
 from carl_kiosk.knowledge.passage import Passage, name_key
+from carl_kiosk.knowledge.store import MAX_SUBJECTS, keys_of
 from carl_kiosk.knowledge.zim import titles
 from carl_kiosk.knowledge.zim.page import Page
 from carl_kiosk.knowledge.zim.volume import Mount, Volume
 
-_MAX_SUBJECTS = 48
-_MAX_KEYWORDS = 20
 _NAMED_ARTICLES = 6
 _PER_NAMED_ARTICLE = 8
 _FOUND_ARTICLES = 8
@@ -39,10 +38,10 @@ class Zim:
             self.article_count: int = volume.article_count
 
     def search(self, query: Query) -> list[Passage]:
-        keywords = [key for word in query.keywords[:_MAX_KEYWORDS] if (key := name_key(word))]
+        keywords = keys_of(query)
         with self._mount.volume() as volume:
             deadline = time.monotonic() + _SEARCH_SECONDS
-            named = _named(volume, query.subjects[:_MAX_SUBJECTS], deadline)
+            named = _named(volume, query.subjects[:MAX_SUBJECTS], deadline)
             passages = [
                 passage
                 for page, aliases in named.items()

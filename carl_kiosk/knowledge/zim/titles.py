@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from carl_kiosk.english.prose import capitalised
 from carl_kiosk.knowledge.likeness import likest
 from carl_kiosk.knowledge.passage import name_key
 from carl_kiosk.knowledge.zim.page import Page
@@ -51,16 +52,12 @@ def _spellings(name: str) -> list[str]:
     name = " ".join(name.encode(errors="replace").decode().replace("’", "'").split())
     bare = name[4:] if name.lower().startswith("the ") else name
     headline = " ".join(
-        word if word in _SMALL_WORDS else _capital(word) for word in bare.lower().split()
+        word if word in _SMALL_WORDS else capitalised(word) for word in bare.lower().split()
     )
     # "The Who" is not "Who", but "the moon" is "Moon".
     spellings = [name, bare] if name[0].isupper() else [bare]
     spellings += [bare.lower(), headline, f"The {headline}", bare.upper()]
-    return list(dict.fromkeys(map(_capital, spellings)))
-
-
-def _capital(text: str) -> str:
-    return text[:1].upper() + text[1:]
+    return list(dict.fromkeys(map(capitalised, spellings)))
 
 
 def _page(volume: Volume, path: str) -> Page | None:

@@ -174,20 +174,16 @@ class LocalEngines:
 
     def exact_steps(self) -> list[Step]:
         from carl_kiosk.check.local.calculator.calculator import Calculator
-        from carl_kiosk.check.local.tables.integrity import VerifiedStep
         from carl_kiosk.check.local.tables.lookup import Lookup
 
-        path = self._starter_knowledge()
-        return [Calculator(clock.today), VerifiedStep(path, Lookup(path))]
+        return [Calculator(clock.today), Lookup(self._starter_knowledge())]
 
     def sources(self) -> Sources:
         from carl_kiosk.knowledge.library.search import Library
-        from carl_kiosk.knowledge.starter.integrity import VerifiedEvidence
-        from carl_kiosk.knowledge.store import Store
+        from carl_kiosk.knowledge.starter.integrity import StarterStore
 
-        path = self._starter_knowledge()
         on_device: list[Evidence] = [
-            VerifiedEvidence(path, Store(path)),
+            StarterStore(self._starter_knowledge()),
             Library(self._settings.state_dir, self._settings.assist.persona),
         ]
         online = list(online_sources(self._settings, searches=self.searches).values())

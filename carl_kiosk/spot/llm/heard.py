@@ -12,7 +12,7 @@ from carl_kiosk.english.keywords import names_and_figures, stems
 from carl_kiosk.english.support import added_figures, added_names, is_mostly_english
 from carl_kiosk.english.words import sentences
 from carl_kiosk.spot.llm.notes import Note
-from carl_kiosk.spot.llm.spots import words_of
+from carl_kiosk.spot.llm.spots import known_fact, words_of
 from carl_kiosk.spot.matter import stands_alone
 
 #: The script's own layout, which no speaker said.
@@ -41,7 +41,7 @@ def as_heard(notes: Iterable[Note], talk: Talk) -> Iterator[Note]:
         if note.question is not None:
             is_heard = question is not None and _is_about(question, said)
         else:
-            is_reply = 0 < note.number <= len(talk.facts)
+            is_reply = known_fact(note, talk) is not None
             is_heard = answer is not None and (is_reply or _is_claim(answer, said))
         if is_heard:
             yield replace(note, question=question, answer=answer)

@@ -40,7 +40,7 @@ def debaters_spots(notes: Iterable[Note], talk: Talk) -> list[Spot]:
         unspent = [each for each in talk.new if each.voice not in credited]
         if utterance := _first_to_say(said, note.question, replace(talk, new=tuple(unspent))):
             # Only a speaker's own claims are there to be repeated or corrected.
-            known = talk.facts[note.number - 1] if 0 < note.number <= len(talk.facts) else None
+            known = known_fact(note, talk)
             is_theirs = known is not None and known.utterance.voice == utterance.voice
             own = note if is_theirs else replace(note, number=0)
             if spot := _spot(own, replace(talk, new=(utterance,))):
@@ -48,8 +48,13 @@ def debaters_spots(notes: Iterable[Note], talk: Talk) -> list[Spot]:
     return sorted(found, key=lambda spot: spot.utterance.number)
 
 
+def known_fact(note: Note, talk: Talk) -> Fact | None:
+    """The one that the script listed under the note's number."""
+    return talk.facts[note.number - 1] if 0 < note.number <= len(talk.facts) else None
+
+
 def _spot(note: Note, talk: Talk) -> Spot | None:
-    known = talk.facts[note.number - 1] if 0 < note.number <= len(talk.facts) else None
+    known = known_fact(note, talk)
     if note.question is not None:
         spot = _asked(note.question, note.answer, known, talk)
     elif note.answer is not None:
@@ -94,13 +99,12 @@ def _is_models_own(question: str, answer: str, talk: Talk) -> bool:
     """
     last = talk.new[-1]
     asks = last.text.rstrip().endswith(("?", "？", "؟"))
-    asks_in_passing = len(words_of(question) & words_of(last.text)) >= _RELATED * len(
-        words_of(question)
-    )
+    asked = words_of(question)
+    asks_in_passing = len(asked & words_of(last.text)) >= _RELATED * len(asked)
     if not (asks or asks_in_passing) or _source(question, None, talk) is not last:
         return False
     said = words_of(" ".join(each.text for each in (*talk.earlier, *talk.new)))
-    added = words_of(answer) - words_of(question)
+    added = words_of(answer) - asked
     return bool(added - {"yes", "no"}) and added.isdisjoint(said)
 
 

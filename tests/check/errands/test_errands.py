@@ -7,6 +7,7 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from carl_kiosk.check import Progress
+from carl_kiosk.check.errands import clock
 from carl_kiosk.check.errands.checker import ErrandChecker
 from carl_kiosk.check.local.lives import Lives
 from carl_kiosk.core.facts import Errand, Fact, Form, Gap, Outcome, Source, Verdict
@@ -50,6 +51,12 @@ def run(engines):
         ("TIME", "Spain", "It is 8:05 pm in Spain."),
         ("TIME", "Birmingham", "It is 7:05 pm in Birmingham, England."),
         ("TIME", "Portland, Maine", "It is 2:05 pm in Portland, Maine."),
+        ("TIME", "Washington DC", "It is 2:05 pm in Washington."),
+        (
+            "TIME",
+            "Washington",
+            "It is 11:05 am in the state of Washington and 2:05 pm in the city of Washington.",
+        ),
         ("OFFSET", "India", "India is 4 hours 30 minutes ahead of us today."),
         ("OFFSET", "Lagos and Dubai", "Lagos is 3 hours behind Dubai today."),
         ("OFFSET", "Trinidad and Tobago", "Trinidad and Tobago is 5 hours behind us today."),
@@ -66,9 +73,14 @@ def test_a_country_with_several_times_gets_its_chief_cities(run):
     assert "2:05 am on Saturday in Perth" in text
 
 
-@pytest.mark.parametrize("place", ["Narnia", "Bali", "the oven"])
+@pytest.mark.parametrize("place", ["Narnia", "Bali", "the oven", "Central"])
 def test_a_place_whose_time_is_not_known_goes_to_the_engine(run, place):
     assert run(fact("TIME", place)) == PASSED_ON
+
+
+def test_a_zone_that_the_system_lacks_goes_to_the_engine(run, monkeypatch):
+    monkeypatch.setattr(clock, "ZoneInfo", lambda _: ZoneInfo("Atlantis/Poseidonia"))
+    assert run(fact("TIME", "Tokyo")) == PASSED_ON
 
 
 def test_a_clock_that_is_not_set_tells_no_time(run):

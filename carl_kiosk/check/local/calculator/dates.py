@@ -10,9 +10,10 @@ from dateutil.relativedelta import relativedelta
 from carl_kiosk.check.local.calculator.days import (
     FIRST_GREGORIAN_YEAR,
     Day,
-    Weekday,
     dated,
+    in_full,
     in_year,
+    weekday_of,
 )
 from carl_kiosk.check.local.calculator.findings import Finding, Judge, count_of, exactly, spared
 from carl_kiosk.english.dates import MONTHS
@@ -29,22 +30,22 @@ _found = partial(Finding, dated=True)
 
 def falls_on(day: date, today: date | None) -> Finding:
     verb = "was" if today and day < today else "is" if today else "falls on"
-    return _found(f"{_in_words(day)} {verb} a {_weekday(day).name}.", exactly(_weekday(day)))
+    return _found(f"{in_full(day)} {verb} a {weekday_of(day).name}.", exactly(weekday_of(day)))
 
 
 def western_easter(easter: Day, today: date | None) -> Finding:
     found = dated(easter, today)
-    return _found(f"Western Easter falls on {_in_words(found)}.", _is_date(found))
+    return _found(f"Western Easter falls on {in_full(found)}.", _is_date(found))
 
 
 def until(noun: str, day: Day, today: date) -> Finding:
     text, judge = _span(noun, today, end := dated(day, today, 1))
-    return _found(f"It is {text} until {_in_words(end)}.", judge)
+    return _found(f"It is {text} until {in_full(end)}.", judge)
 
 
 def since(noun: str, day: Day, today: date) -> Finding:
     text, judge = _span(noun, start := dated(day, today, -1), today)
-    return _found(f"{_in_words(start)} was {text} ago.", judge)
+    return _found(f"{in_full(start)} was {text} ago.", judge)
 
 
 def between(noun: str, first: Day, second: Day, today: date | None) -> Finding:
@@ -54,7 +55,7 @@ def between(noun: str, first: Day, second: Day, today: date | None) -> Finding:
         start = dated(in_year(first, first.year or (today.year if today else None)))
     start, end = sorted((start, dated(second, start)))
     text, judge = _span(noun, start, end)
-    return _found(f"From {_in_words(start)} to {_in_words(end)} is {text}.", judge)
+    return _found(f"From {in_full(start)} to {in_full(end)} is {text}.", judge)
 
 
 def shift(number: int, noun: str, direction: int, start: date) -> Finding:
@@ -65,8 +66,8 @@ def shift(number: int, noun: str, direction: int, start: date) -> Finding:
     except (ValueError, OverflowError):
         raise Unsure from None
     require(end.year >= FIRST_GREGORIAN_YEAR)
-    subject = f"{_many(number, noun)} {'after' if direction > 0 else 'before'} {_in_words(start)}"
-    return _found(f"{subject} is {_weekday(end).name} {_in_words(end)}.", _is_date(end))
+    subject = f"{_many(number, noun)} {'after' if direction > 0 else 'before'} {in_full(start)}"
+    return _found(f"{subject} is {weekday_of(end).name} {in_full(end)}.", _is_date(end))
 
 
 def years_ago(year: int, today: date) -> Finding:
@@ -96,7 +97,7 @@ def age(born: int, year: int) -> Finding:
 def age_today(born: date, today: date) -> Finding:
     require(born <= today)
     years = relativedelta(today, born).years
-    return _found(f"Someone born on {_in_words(born)} is {years}.", count_of(years, "year"))
+    return _found(f"Someone born on {in_full(born)} is {years}.", count_of(years, "year"))
 
 
 def birth_year(years: int, today: date) -> Finding:
@@ -151,7 +152,7 @@ def _span(noun: str, start: date, end: date) -> tuple[str, Judge]:
 def _is_date(truth: date) -> Judge:
     def judge(said: object, hedge: Hedge) -> Closeness | None:
         if not isinstance(said, Day):
-            return exactly(_weekday(truth))(said, hedge)
+            return exactly(weekday_of(truth))(said, hedge)
         is_same = dated(in_year(said, said.year or truth.year)) == truth
         return spared(Closeness.of(is_same), hedge is not Hedge.NONE)
 
@@ -166,14 +167,6 @@ def _is_year(truth: int, slack: int) -> Judge:
 
 def _either_february(said: object, hedge: Hedge) -> Closeness | None:
     return closest(count_of(length, "day")(said, hedge) for length in (28, 29))
-
-
-def _in_words(day: date) -> str:
-    return f"{day.day} {MONTHS[day.month - 1]} {day.year}"
-
-
-def _weekday(day: date) -> Weekday:
-    return Weekday(day.isoweekday())
 
 
 def _many(number: int, noun: str) -> str:

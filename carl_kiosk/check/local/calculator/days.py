@@ -60,6 +60,14 @@ def weekday_named(word: str) -> Weekday:
     return Weekday[word.title()]
 
 
+def weekday_of(day: date) -> Weekday:
+    return Weekday(day.isoweekday())
+
+
+def in_full(day: date) -> str:
+    return f"{day.day} {MONTHS[day.month - 1]} {day.year}"
+
+
 def known(today: date | None) -> date:
     if today is None:
         raise Unsure

@@ -134,11 +134,11 @@ def _meant(amount: Amount, target: Unit) -> tuple[Amount, Unit, Unit]:
     return amount if source == amount.unit else stated(amount.value, source), source, target
 
 
-def _slack_share(source: Unit, target: Unit, value: Fraction) -> Fraction | int:
+def _slack_share(source: Unit, target: Unit, value: Fraction) -> Fraction:
     if source.kind == units.HOUR.kind:
-        return _MONTH_SLACK_SHARE if source.singular == "month" and target == units.DAY else 0
+        return _MONTH_SLACK_SHARE * (source.singular == "month" and target == units.DAY)
     if source.metric == target.metric:
-        return 0 if value.denominator == 1 else _SLACK_SHARE
+        return _SLACK_SHARE * (value.denominator > 1)
     is_cooks = {source.singular, target.singular} & {*KITCHEN_MEASURES, "ounce"}
     return _COOKS_SLACK_SHARE if is_cooks else _SLACK_SHARE
 

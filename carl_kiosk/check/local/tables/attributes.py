@@ -71,8 +71,9 @@ class Attribute:
         relation = self._relation(thing)
         values = self._shown(thing, relation)
         number = {"s": "s", "is": "are"} if len(values) > 1 else {"s": "", "is": "is"}
+        name = thing.name + "".join(f" ({calling})" for calling in thing.all("known_as"))
         sentence = self.sentence.format(
-            name=thing.name, value=listed(values), relation=relation.replace("_", " "), **number
+            name=name, value=listed(values), relation=relation.replace("_", " "), **number
         )
         # "Washington, D.C." brings its own full stop.
         return Finding(sentence.replace("..", "."), thing.row(relation), holds)
@@ -88,14 +89,15 @@ class Attribute:
         return [f"{ours} ({theirs})"]
 
     def _relation(self, thing: Thing) -> str:
-        return next((relation for relation in self.relations if thing.all(relation)), "")
+        found = next((relation for relation in self.relations if thing.all(relation)), "")
+        # A size of nought has been rounded away, as the Vatican's area is.
+        return "" if found and self.unit and not float(thing.all(found)[0]) else found
 
     def _judge(self, almanac: Almanac, thing: Thing, said: str) -> Closeness | None:
         relation = self._relation(thing)
         if relation and self.compare:
-            found = (vars(comparisons) | vars(amounts))[self.compare](
-                almanac, thing, relation, said
-            )
+            compare = (vars(comparisons) | vars(amounts))[self.compare]
+            found = compare(almanac, thing, relation, said)
             return Closeness.of(found) if isinstance(found, bool) else found
         figure = only_figure(said.replace("earth ", ""), self.counted)
         if relation and self.wrong_beyond and isinstance(figure, Figure):

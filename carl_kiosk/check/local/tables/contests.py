@@ -8,7 +8,7 @@ from carl_kiosk.check.local.tables import amounts
 from carl_kiosk.check.local.tables.finding import Finding, Settle
 from carl_kiosk.check.local.tables.names import is_given_name, meant
 from carl_kiosk.english.phrasings import read_data
-from carl_kiosk.knowledge.almanac import Almanac, Kind, Thing, bare
+from carl_kiosk.knowledge.almanac import Almanac, Kind, Thing
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,14 +45,8 @@ class _Contest:
 
     def _contestant(self, almanac: Almanac, heard: str) -> Thing | None:
         things = meant(almanac, heard, self.kinds)
-        if len({thing.one(self.relation) for thing in things}) != 1:
-            return None
-        thing = things[0]
-        # "The turkey" is on the table.
-        is_dish = (
-            thing.kind == Kind.COUNTRY and bare(heard) != heard and bare(thing.name) == thing.name
-        )
-        return thing if thing.all(self.relation) and not is_dish else None
+        sizes = {_size(thing, self.relation) for thing in things}
+        return things[0] if len(sizes) == 1 and all(sizes) else None
 
 
 def which(comparative: str, other: str) -> Settle:

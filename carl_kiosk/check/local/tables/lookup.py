@@ -28,6 +28,7 @@ from carl_kiosk.english.grammar import Parser
 from carl_kiosk.english.phrasings import Grammar, read_grammar
 from carl_kiosk.english.prose import capitalised
 from carl_kiosk.knowledge.almanac import Almanac
+from carl_kiosk.knowledge.starter.integrity import watching
 
 _NEGATION = re.compile(r"\b(?:not|never|nor|neither)\b")
 
@@ -40,13 +41,18 @@ def grammar() -> Grammar:
 
 
 class Lookup:
-    """Any thread may use it. Raises Fault if the starter knowledge at `path` cannot be read."""
+    """Any thread may use it. Raises Broken if the starter knowledge at `path` has been damaged."""
 
     def __init__(self, path: Path) -> None:
+        self._path = path
         self._almanac = Almanac(path)
 
     def settle(self, fact: Fact) -> Verdict | None:
         """Answer the question or judge its answer. None if the almanac leaves any doubt."""
+        with watching(self._path):
+            return self._settle(fact)
+
+    def _settle(self, fact: Fact) -> Verdict | None:
         talk = "\n".join(fact.talk)
         search = _Search(self._almanac, Surroundings(self._almanac, talk))
         asked = "" if fact.is_claim else _plain(fact.question)
@@ -81,7 +87,9 @@ class _Search:
     def judgements(self, question: str, answer: str) -> Iterator[Finding]:
         reply = self._parser(answer).whole("reply")
         if isinstance(reply, bool):
-            supposed = self._supposed([question])
+            # To "Is a whale not a fish?", both yes and no can mean that it is not.
+            is_denied = _NEGATION.search(" ".join(question.split()[2:]))
+            supposed = self._supposed([] if is_denied else [question])
             yield from (replace(found, holds=found.holds == reply) for found in supposed)
         elif reply:
             yield from self._claimed(answer)

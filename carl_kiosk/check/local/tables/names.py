@@ -56,6 +56,12 @@ def is_everyday_word(almanac: Almanac, heard: str) -> bool:
     return any("everyday" in word.facts for word in almanac.named(heard, Kind.WORD))
 
 
+def is_common_noun(almanac: Almanac, heard: str) -> bool:
+    """Whether the dictionary has it without a capital, however rare it is so."""
+    words = almanac.named(heard, Kind.WORD)
+    return any(heard in word.facts.get("written", [heard]) for word in words if word.name == heard)
+
+
 def is_given_name(almanac: Almanac, heard: str) -> bool:
     return any("given_name" in word.facts for word in almanac.named(heard, Kind.WORD))
 
@@ -96,6 +102,9 @@ def _is_meant(almanac: Almanac, thing: Thing, heard: str) -> bool:
     """A surname alone means a person only if they are famous and too old to be at the table."""
     if thing.kind == Kind.RIVER:  # "How long is the snake?"
         return not is_everyday_word(almanac, heard) and bare(heard) != heard
+    if thing.kind == Kind.COUNTRY and bare(heard) != heard and bare(thing.name) == thing.name:
+        # "The turkey" is on the table, though "the Ukraine" is not.
+        return not is_common_noun(almanac, bare(heard))
     if thing.kind != Kind.PERSON or " " in heard:
         return True
     # Those who lack dates stay in, as namesakes who leave the matter in doubt.

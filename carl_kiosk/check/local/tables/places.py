@@ -42,6 +42,7 @@ class Whereabouts:
         places = places if self.fits_people else find(almanac, subject, PLACES)
         if not places or (self.fits_people and _may_be_no_place(almanac, subject, places)):
             return None
+        places = [_as_called(place, subject) for place in places]
         if said is None:
             return self._where(almanac, places)
         said = re.sub(r"^in ", "", said)
@@ -77,8 +78,7 @@ def city_population(almanac: Almanac, subject: str, said: str | None) -> Finding
     for city in places:
         if city.kind == Kind.CITY and city.fame >= WELL_KNOWN:
             (people,) = show_people(city, "population")
-            name = city.name if ", " in city.name else f"The city of {city.name}"
-            return Finding(f"{name} has about {people} people.", city.row("population"))
+            return Finding(f"{city.name} has about {people} people.", city.row("population"))
     return None
 
 
@@ -169,8 +169,18 @@ def _dominant(places: list[Thing]) -> list[Thing]:
     return first
 
 
+def _as_called(place: Thing, heard: str) -> Thing:
+    """Under the name that was said: Corsica, which WordNet calls Corse."""
+    names = [name for name in place.names if spelling(name) == spelling(heard)]
+    is_feature = place.kind in (Kind.LANDMARK, Kind.EXPANSE) and "town" not in place.facts
+    if not (is_feature and names) or names[0] == place.name or ", " in place.name:
+        return place
+    return replace(place, name=names[0] if bare(heard) == heard else f"the {bare(names[0])}")
+
+
 def _subject(place: Thing) -> str:
-    return f"{place.name} {'are' if 'plural' in place.facts else 'is'}"
+    is_plural = "plural" in place.facts or place.name.endswith(" Islands")
+    return f"{place.name} {'are' if is_plural else 'is'}"
 
 
 def _address(almanac: Almanac, place: Thing, level: Kind) -> str | None:

@@ -68,15 +68,13 @@ class _Ranking:
 
     def _field(self, almanac: Almanac, scope: str) -> tuple[str, list[Thing]]:
         things = almanac.every(self.kind)
-        things = [
-            thing for thing in things if self.kind != Kind.COUNTRY or "sovereign" in thing.facts
-        ]
+        if self.kind == Kind.COUNTRY:
+            things = [thing for thing in things if "sovereign" in thing.facts]
         if scope in ("", "the solar system" if self.kind == Kind.PLANET else "the world"):
             return _EVERYWHERE, things
         for continent in almanac.named(scope, Kind.CONTINENT) if self.kind in _OPEN_SETS else ():
-            return f"in {continent.name}", [
-                t for t in things if t.one("continent") == continent.code
-            ]
+            inside = [thing for thing in things if continent.code in thing.all("continent")]
+            return f"in {continent.name}", inside
         return "", []
 
     def _is_defensible(self, things: list[Thing], named: Thing, where: str) -> bool:

@@ -61,25 +61,19 @@ class Surroundings:
         return local or usual
 
     def _with_its_region(self, query: Query) -> Finding | None:
-        words = query.subject.split()
-        for at in range(max(1, len(words) - _LONGEST_NAME_WORDS - 1), len(words)):
-            if region := self._codes(" ".join(words[at:]).removeprefix("in ")):
-                places = self.almanac.named(" ".join(words[:at]), *PLACES)
-                return self._among(query, _within(places, region), places)
-        return None
+        return self._among(query, *in_named_region(self.almanac, query.subject))
 
     def _among(self, query: Query, meant: list[Thing], places: list[Thing]) -> Finding | None:
         if meant and places[0] not in meant and meant[0].kind not in _LANDS:
             # The banner says which it is, and so the place need not be well known.
             same = [place for place in meant if _homes(place) == _homes(meant[0])]
-            home = self.almanac.coded(meant[0].one("state") or meant[0].all("country")[0]).name
-            meant = [replace(p, name=f"{p.name}, {home}", fame=WELL_KNOWN) for p in same]
+            meant = [replace(p, name=with_home(self.almanac, p), fame=WELL_KNOWN) for p in same]
         return query.find(_Narrowed(self.almanac, query.subject, meant)) if meant else None
 
     def _region_after(self, name: str) -> set[str]:
         """The codes for the "Georgia" of "We went to Athens, Georgia"."""
         after = re.findall(rf"\b(?i:{re.escape(bare(name))}), ({_CAPITALISED})", self.talk)
-        return self._codes(after[-1]) if after else set()
+        return _codes(self.almanac, after[-1]) if after else set()
 
     def _suggested(self, query: Query, places: list[Thing]) -> list[Thing]:
         """The namesakes that lie nearest to the other places in the talk."""
@@ -103,8 +97,23 @@ class Surroundings:
             return best
         return [] if best[0].fame < WELL_KNOWN or may_be_private(self.almanac, name) else best
 
-    def _codes(self, name: str) -> set[str]:
-        return {str(land.code) for land in self.almanac.named(name, *_LANDS)}
+
+def in_named_region(almanac: Almanac, heard: str) -> tuple[list[Thing], list[Thing]]:
+    """The places that "Portland Maine" means, and all the Portlands."""
+    words = heard.split()
+    for at in range(max(1, len(words) - _LONGEST_NAME_WORDS - 1), len(words)):
+        if region := _codes(almanac, " ".join(words[at:]).removeprefix("in ")):
+            places = almanac.named(" ".join(words[:at]), *PLACES)
+            return _within(places, region), places
+    return [], []
+
+
+def with_home(almanac: Almanac, place: Thing) -> str:
+    return f"{place.name}, {almanac.coded(place.one('state') or place.all('country')[0]).name}"
+
+
+def _codes(almanac: Almanac, name: str) -> set[str]:
+    return {str(land.code) for land in almanac.named(name, *_LANDS)}
 
 
 def _homes(place: Thing) -> set[str]:

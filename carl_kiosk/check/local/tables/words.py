@@ -4,7 +4,7 @@ import re
 from functools import cache
 
 from carl_kiosk.check.local.tables.finding import Finding
-from carl_kiosk.check.local.tables.names import sounds_like
+from carl_kiosk.check.local.tables.names import is_common_noun, sounds_like
 from carl_kiosk.english.grammar import Parser
 from carl_kiosk.english.phrasings import Grammar, read_grammar
 from carl_kiosk.english.prose import with_article
@@ -49,6 +49,11 @@ def abbreviation(almanac: Almanac, subject: str, said: str | None) -> Finding | 
         if in_full and (said is None or any(sounds_like(said, name, 95) for name in in_full)):
             return Finding(f"{word.name.upper()} stands for {in_full[0]}.", word.row("stands_for"))
     return None
+
+
+def short_form(almanac: Almanac, subject: str, said: str | None) -> Finding | None:
+    """ "What is Cat short for?" is about a name."""
+    return None if is_common_noun(almanac, subject) else abbreviation(almanac, subject, said)
 
 
 def _kind(said: str, phrase: str) -> str | None:
