@@ -32,6 +32,10 @@ class Paragraph:
     depth: int = 0
     is_bold: bool = False
     page: int = 0
+    #: If it is no item. It goes on with an item whose depth is no greater.
+    indent: int = 0
+    #: Of its type, in points, where that is stated.
+    size: float = 0
 
 
 @dataclass(slots=True, eq=False)

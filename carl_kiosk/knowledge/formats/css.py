@@ -24,7 +24,7 @@ _ZERO = re.compile(r"0*\.?0+[a-z%]*")
 _FAR_OFF = re.compile(r"-\d{3,}.*")
 _WHITE = re.compile(r"white|#fff(?:fff)?|rgb\(255,? ?255,? ?255\)")
 _SCREEN_PIXELS = 1280
-_HALF_EMS = {"in": 12, "cm": 4.7, "mm": 0.47, "pt": 1 / 6, "px": 1 / 8, "em": 2, "rem": 2}
+_POINTS = {"in": 72, "cm": 28.3, "mm": 2.83, "pt": 1, "px": 0.75, "em": 12, "rem": 12}
 
 
 class Sheets:
@@ -124,9 +124,12 @@ def shift(style: Style) -> int:
 
 def indent(style: Style) -> int:
     """Its left margin, in half ems."""
-    sides = style.get("margin", "").split()
-    left = re.fullmatch(r"(\d*\.?\d+)([a-z]+)", style.get("margin-left", "".join(sides[3:4])))
-    return int(min(float(left[1]) * _HALF_EMS.get(left[2], 0), 100)) if left else 0
+    return int(points(style.get("margin-left", "".join(style.get("margin", "").split()[3:4]))) / 6)
+
+
+def points(length: str) -> float:
+    found = re.fullmatch(r"(\d{0,4}\.?\d{1,9})([a-z]+)", length)
+    return float(found[1]) * _POINTS.get(found[2], 0) if found else 0
 
 
 def _selectors(text: str) -> list[Any]:

@@ -60,6 +60,8 @@ class Open:
     grid: Grid | None = None
     veils: frozenset[str] = frozenset()
     depth: int = 0
+    indent: int = 0
+    size: float = 0
     level: int = 0
     shift: int = 0
     is_bold: bool = False
@@ -75,7 +77,7 @@ class Open:
 def inside(outer: Open, tag: str, attributes: Mapping[str, str], style: css.Style) -> Open:
     new = Open(tag, attributes, outer.blocks, grid=outer.grid, veils=outer.veils)
     new.depth = outer.depth + (tag in ("ul", "ol", "dd") or (tag == "li" and not outer.depth))
-    new.level = _LEVELS.get(tag, outer.level)
+    new.size, new.level = outer.size, _LEVELS.get(tag, outer.level)
     new.is_bold = outer.is_bold or tag in ("b", "strong")
     new.keeps_lines = outer.keeps_lines or tag == "pre"
     new.is_block, new.is_spaced = tag in _BLOCKS, tag == "button"
@@ -87,6 +89,9 @@ def inside(outer: Open, tag: str, attributes: Mapping[str, str], style: css.Styl
         # Word processors export a list flat, or as paragraphs whose first lines hang.
         if tag == "li" or (tag == "p" and style.get("text-indent", "").startswith("-")):
             new.depth += css.indent(style)
+        elif tag == "p":
+            new.indent = css.indent(style)
+        new.size = css.points(style.get("font-size", "")) or new.size
         new.has_ground |= css.has_ground(style)
         if tag not in ("html", "body"):
             new.veils = css.veils(style, outer.veils, has_ground=new.has_ground)

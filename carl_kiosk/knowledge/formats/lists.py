@@ -1,6 +1,7 @@
 """Which item of a list is under which, and what leads in to each."""
 
 import re
+from itertools import pairwise
 from typing import NamedTuple
 
 from carl_kiosk.knowledge.formats import myths
@@ -13,7 +14,10 @@ _TITLE_WORDS = 5
 #: Numbers that are set flush right start at depths that differ by so much.
 _RAGGED = 2
 _POINTS_ON = re.compile(r"(?i)\b(?:following|follows|below|these)\b")
-_ITEM_END = re.compile(r"[;,](?: and| or)?$")
+#: These may be an initial or a quantity, so they are markers only in their turn.
+_UNSURE = re.compile(r"(?:\d\d?(?:\.\d\d?){1,3}|\(?(?:[A-Z]|[IVX]{2,4})[.)]) ")
+_ROMAN = str.split("I II III IV V VI VII VIII IX X XI XII XIII XIV")
+_ITEM_END = re.compile(r"[;,:](?: and| or)?$")
 
 #: The depth and the words of what introduces each open list. A question's depth is -1.
 Leads = list[tuple[int, str]]
@@ -32,17 +36,32 @@ class Nesting:
 
     def __init__(self) -> None:
         self._open: list[_Item] = []
+        #: Whether the last line may lead in to a list.
+        self._is_led = False
 
-    def place(self, line: str, depth: int) -> tuple[str, int]:
+    def place(self, line: str, depth: int, indent: int) -> tuple[str, int]:
         """The line without its marker, and how many lists it is in."""
         marker = found[0] if (found := MARKER.match(line)) else ""
+        if (found := _UNSURE.match(line)) and self._is_due(found[0].strip("(.) ")):
+            marker = found[0]
         text, marker = line[len(marker) :], marker.strip()
+        self._is_led = not is_ended(line)
         if not (marker or depth):
-            self._open.clear()
-        elif text:
-            item = _Item(depth, marker, self._kind(marker), text)
+            self._open = [each for each in self._open if each.depth <= indent]
+            return text, len(self._open) + bool(self._open)
+        if text:
+            item = _Item(depth or indent + 1, marker, self._kind(marker), text)
             self._open[self._level(item) :] = [item]
         return text, len(self._open)
+
+    def _is_due(self, number: str) -> bool:
+        above = {each.marker.strip("(.)") for each in self._open}
+        stem, _, last = number.rpartition(".")
+        if stem:
+            is_first = last == "1" and (stem in above or "." in stem)
+            return is_first or f"{stem}.{int(last) - 1}" in above
+        earlier = {chr(ord(last[0]) - 1), *(a for a, b in pairwise(_ROMAN) if b == last)}
+        return bool(earlier & above) or (last in ("A", "I") and self._is_led)
 
     def _level(self, item: _Item) -> int:
         for level, above in enumerate(self._open):
@@ -58,10 +77,11 @@ class Nesting:
 
     def _kind(self, marker: str) -> str:
         # After "h", "i" is a letter.
-        earlier = re.sub("[a-z]", lambda letter: chr(ord(letter[0]) - 1), marker)
+        earlier = re.sub("[A-Za-z]", lambda letter: chr(ord(letter[0]) - 1), marker)
         is_letter = any(each.marker == earlier for each in self._open)
-        pattern = "[a-z]+" if is_letter else r"\b(?![ivx]+\b)[a-z]+"
-        return re.sub(r"\d+", "1", re.sub(r"\b[ivx]+\b", "i", re.sub(pattern, "a", marker)))
+        is_roman = not is_letter and re.search(r"(?i)\b[ivx]+\b", marker)
+        kind = re.sub(r"(?i)[a-z]+", "i" if is_roman else "a", re.sub(r"\d+", "1", marker))
+        return kind.upper() if marker.isupper() else kind
 
 
 def led(block: Paragraph, following: Block, leads: Leads) -> list[str]:
@@ -77,8 +97,9 @@ def led(block: Paragraph, following: Block, leads: Leads) -> list[str]:
         if is_lead or _is_needed(block, last, following):
             words = last if len(last) <= LONGEST_LEAD else f"…{last[-LONGEST_LEAD:]}"
             leads.append((block.depth, f"{words.rstrip('.:,;—– ')}:"))
-            # Its items will say it all, and alone it would be an answer with nothing in it.
-            if is_lead and words == last and (opens_list or not re.search(r"\d", last)):
+            # Alone it would be an answer with nothing in it, but a table keeps only a short one.
+            is_repeated = opens_list or is_item or len(last.split()) <= _TITLE_WORDS
+            if is_lead and is_repeated and words == last:
                 text = " ".join(before)
     if text and is_item:
         text = _ITEM_END.sub("", text)

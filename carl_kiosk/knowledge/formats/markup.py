@@ -64,7 +64,7 @@ class _Page:
         #: The tags that are open inside something that is not seen.
         self._unseen: list[str] = []
         self._pieces: list[str] = []
-        self._is_bold = True
+        self._is_bold, self._size = True, 0.0
         self._cells = 0
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
@@ -108,6 +108,7 @@ class _Page:
         elif not (self._unseen or within.veils):
             self._pieces.append(text if within.keeps_lines else text.replace("\n", " "))
             self._is_bold &= within.is_bold or text.isspace()
+            self._size = self._size or within.size
 
     def end(self, _: str) -> None:
         if self._unseen:
@@ -136,12 +137,12 @@ class _Page:
         if text := "".join(self._pieces).strip():
             if within.tag == "dt":
                 text = f"{text.rstrip(':')}:"
-            within.blocks.append(
-                Heading(text, within.level)
-                if within.level
-                else Paragraph(text, within.depth, self._is_bold)
-            )
-        self._pieces, self._is_bold = [], True
+            paragraph = Paragraph(text, within.depth, self._is_bold, 0, within.indent, self._size)
+            item = self._open[-2] if within.tag == "p" else within
+            if item.tag == "li" and item.start < len(item.blocks):
+                paragraph.depth, paragraph.indent = 0, within.depth
+            within.blocks.append(Heading(text, within.level) if within.level else paragraph)
+        self._pieces, self._is_bold, self._size = [], True, 0.0
 
     def _end_block(self, ended: Open) -> None:
         tag, grid = ended.tag, ended.grid

@@ -18,6 +18,7 @@ from carl_kiosk.knowledge.formats.blocks import (
 from carl_kiosk.knowledge.passage import sentences
 
 LONGEST_HEADING = 100
+_BODY_POINTS = 12
 #: How many words a line may have and still be taken for a heading, in plain type and in bold.
 _HEADING_WORDS = {False: 5, True: 12}
 _VERB = re.compile(r"(?i)\b(?:is|are|was|were|has|have|had|must|may|can|will|shall|should)\b")
@@ -46,7 +47,9 @@ def tidied(blocks: Iterable[Block]) -> list[Block]:
             block.depth = min(run[-1].depth + run[-1].text.endswith(":"), 2) or 1
             run.append(block)
         elif _looks_like_heading(block, following):
-            block, run = Heading(block.text, LEAST_HEADING + (not block.is_bold), block.page), []
+            rise = min(int(max(block.size - _BODY_POINTS, 0) // 2), LEAST_HEADING - 1)
+            level = LEAST_HEADING + (not block.is_bold) - rise
+            block, run = Heading(block.text, level, block.page), []
         else:
             run = [block] if block.text.endswith(":") else []
         found.append(block)
@@ -161,9 +164,9 @@ def _separate(blocks: Iterable[Block]) -> Iterator[Block]:
                 r"(?<=[^\s.!?:])[ \t]*\n[ \t]*(?=(?!o )[a-z](?![ivx]{0,3}[.)] ))", " ", block.text
             )
             for whole in filter(str.strip, text.split("\n")):
-                line, depth = nesting.place(" ".join(whole.split()), block.depth)
+                line, depth = nesting.place(" ".join(whole.split()), block.depth, block.indent)
                 if line:
-                    yield Paragraph(line, depth, block.is_bold, block.page)
+                    yield replace(block, text=line, depth=depth)
 
 
 def _is_item(text: str, run: list[Paragraph]) -> bool:

@@ -60,7 +60,7 @@ def _unmarked(line: str) -> str:
 
 def _paragraphs(run: list[str], known: set[str]) -> Iterator[Block]:
     held: list[str] = []
-    depth, margin = 0, None
+    depth, indent, margin = 0, 0, None
     for whole in [*run, ""]:
         line = whole.strip()
         if _UNDERLINE.fullmatch(line):
@@ -68,7 +68,7 @@ def _paragraphs(run: list[str], known: set[str]) -> Iterator[Block]:
                 yield Heading(held.pop(), 1 if line[0] == "=" else 2)
             line = ""
         if held and not _runs_on(held[-1], line):
-            yield Paragraph(wrapping.joined(held, known), depth)
+            yield Paragraph(wrapping.joined(held, known), depth, indent=2 * indent)
             held = []
         if hashes := re.match(r"(#{1,6}) ", line):
             yield Heading(line[hashes.end() :], len(hashes[1]))

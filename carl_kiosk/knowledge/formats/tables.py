@@ -20,6 +20,9 @@ _LONGEST_LABEL = 80
 _FIGURE = re.compile(r"[^\w]{0,3}(?:[A-Z]{3} )?\d")
 _PRICE = re.compile(r"[$£€]\d[\d.,]{0,12}$")
 _YEAR = re.compile(r"(?:1[5-9]|20)\d\d(?:[-–/]\d{2,4})?")
+_DAY = re.compile(r"(?i)(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:days?)?\b")
+#: What stands in a column of figures in place of one.
+_NO_FIGURE = re.compile(r"(?i)free|closed|none|nil|n/a|tb[acd]|varies|unlimited|unknown|[-–—?]")
 _COLUMN_NAME = re.compile(
     r"(?i)(?:[\w-]+ )?(?:name|surname|title|item|type|kind|category|description|detail|note|comment"
     r"|value|amount|quantity|qty|number|total|price|cost|fee|rate|date|day|time|year|month|age|size"
@@ -167,6 +170,10 @@ def _looks_like_headings(first: _Row, body: Sequence[_Row], is_usual: bool) -> b
         if is_figure and (_shape(text) in shapes or len(pairs) == 2):
             return False
         if text in below or len(text) > _LONGEST_LABEL or text.endswith(":"):
+            return False
+        if (len(pairs) == 2 and _NO_FIGURE.fullmatch(text)) or (
+            below and all(map(_DAY.match, [text, *below]))
+        ):
             return False
         # Two columns are often labels and their values, which are of all sorts.
         is_even = len(set(shapes)) == 1 or len(pairs) > 2

@@ -22,6 +22,7 @@ from carl_kiosk.knowledge.formats.superscripts import lowered, raised
 
 #: The value of each property, by its element's name.
 _Look = dict[str, str]
+_Run = tuple[str, _Look]
 
 _OLE = b"\xd0\xcf\x11\xe0"
 #: A fallback repeats its choice for older programs, and `rt` is a guide to pronunciation.
@@ -90,7 +91,7 @@ class _Reader:
     def blocks(self, parent: Element) -> list[Block]:
         found: list[Block] = []
         boxes: list[Block] = []
-        runs: list[tuple[str, bool]] = []
+        runs: list[_Run] = []
         for element in _within(parent, "p", "tbl"):
             if _name(element) == "tbl":
                 found += [*_paragraph(runs, {}), self._table(element)]
@@ -108,12 +109,11 @@ class _Reader:
         # A text box is anchored anywhere, even between a list and its lead-in.
         return [*found, *_paragraph(runs, {}), *boxes]
 
-    def _runs(self, parent: Element, style: _Look, boxes: list[Block]) -> list[tuple[str, bool]]:
-        """Each piece of text, and whether it is in bold."""
-        found = []
+    def _runs(self, parent: Element, style: _Look, boxes: list[Block]) -> list[_Run]:
+        found: list[_Run] = []
         for element in _within(parent, "r", "f", "sup", "rad"):
             if _name(element) != "r":
-                found.append((self._formula(element, style), False))
+                found.append((self._formula(element, style), {}))
                 continue
             own = _look(element.find("{*}rPr"))
             look = style | self._style(own.get("rStyle", "")) | own
@@ -126,7 +126,7 @@ class _Reader:
                 text = raised(text)
             elif look.get("vertAlign") == "subscript":
                 text = lowered(text)
-            found.append((text, _is_on(look, "b")))
+            found.append((text, look))
         return found
 
     def _pieces(
@@ -219,7 +219,7 @@ class _Reader:
         return look
 
 
-def _paragraph(runs: list[tuple[str, bool]], look: _Look) -> Iterable[Block]:
+def _paragraph(runs: list[_Run], look: _Look) -> Iterable[Block]:
     text, style = "".join(piece for piece, _ in runs).strip(), look.get("name", "")
     if not text or re.fullmatch(r"(?:toc|contents) \d", style):
         return ()
@@ -228,12 +228,16 @@ def _paragraph(runs: list[tuple[str, bool]], look: _Look) -> Iterable[Block]:
         level = int(numbered[1])
     if style == "title" or level < 10:
         return [Heading(text, 0 if style == "title" else level)]
-    depth = 0
+    depth, indent = 0, int(look.get("indent", 0)) // _TWIPS_TO_HALF_EM
     is_listed = look.get("numId", "0") != "0" or re.match(r"list (?:bullet|number)", style)
     if is_listed or MARKER.match(text):
-        depth = int(look.get("ilvl") or 0) + (int(style[-1]) if style[-1:].isdigit() else 1)
-        depth += int(look.get("indent", 0)) // _TWIPS_TO_HALF_EM
-    return [Paragraph(text, depth, all(is_bold for piece, is_bold in runs if piece.strip()))]
+        depth = (
+            int(look.get("ilvl") or 0) + (int(style[-1]) if style[-1:].isdigit() else 1) + indent
+        )
+    looks = [each for piece, each in runs if piece.strip()]
+    is_bold, half_points = all(_is_on(each, "b") for each in looks), looks[0].get("sz", "")
+    size = int(half_points) / 2 if half_points.isdecimal() else 0
+    return [Paragraph(text, depth, is_bold, indent=indent and indent + 1, size=size)]
 
 
 def _is_seen(run: Element, look: _Look) -> bool:

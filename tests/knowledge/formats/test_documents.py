@@ -146,6 +146,8 @@ def test_markdown_keeps_its_meaning(saved, marked, meant):
     [
         ("<td>Players<td>Coins<tr><td>4<td>6", "Players: 4; Coins: 6"),
         ("<td>Cox<td>Ann<tr><td>Built<td>1912<tr><td>Oars<td>8", "Cox: Ann|Built: 1912|Oars: 8"),
+        ("<td>Monday<td>Shut<tr><td>Friday<td>9:00", "Monday: Shut|Friday: 9:00"),
+        ("<td>Child<td>Free<tr><td>Adult<td>£5", "Child: Free|Adult: £5"),
         ("<td>Tern<td>4<td>red<tr><td>Gull<td>9<td>blue", "Tern; 4; red|Gull; 9; blue"),
         ("<th>Room<th>Price<tr><td>Loft<td>£40<br>2 nights", "Room: Loft; Price: £40, 2 nights"),
         ("<th>A<th>B<th>C<tr><td>1<td style=text-decoration:line-through>2<td>3", "A: 1; C: 3"),
@@ -200,6 +202,12 @@ def test_a_sheet_may_have_titles_and_several_tables(saved):
     assert lines(saved("a.csv", text)) == ["Boats > Boat: Tern; Berth: 4", "Room: Loft; Beds: 2"]
     with pytest.raises(Mistake, match="line 2 that is never closed"):
         lines(saved("b.csv", 'Boat,Berth\n"Tern,4\nGull,9\n'))
+
+
+def test_a_title_may_be_known_only_by_the_size_of_its_type(tmp_path):
+    title, heading = run("Yarns", '<b/><sz w:val="40"/>'), run("Mill", "<b/>")
+    body = "".join(f"<p>{each}</p>" for each in (title, run("Read on."), heading, run("It flew.")))
+    assert documents.read(word(tmp_path / "a.docx", body), "word").aliases == ("Yarns",)
 
 
 def test_plain_text_has_headings_and_lists_too(saved):
@@ -265,6 +273,19 @@ def test_a_pdfs_table_keeps_its_headings_over_the_page(tmp_path, is_ruled):
     assert lines(pdf(tmp_path / "a.pdf", *pages)) == [
         "Players: 2; Coins: 10",
         "Players: 4; Coins: 6",
+    ]
+
+
+def test_a_spreadsheets_figures_may_stand_clear_of_their_heading_or_not(tmp_path):
+    rows = (
+        [(50, "Wine"), (120, "Bottles"), (200, "Notes")],
+        [(50, "Gavi"), (156, "6"), (200, "Chill")],
+        [(50, "Cava"), (145, "120")],
+    )
+    page = drawn(*((x, 600 - 14 * y, text) for y, row in enumerate(rows) for x, text in row))
+    assert lines(pdf(tmp_path / "a.pdf", page)) == [
+        "Wine: Gavi; Bottles: 6; Notes: Chill",
+        "Wine: Cava; Bottles: 120",
     ]
 
 

@@ -19,6 +19,8 @@ HANGING = "<p style='margin:0 0 0 {}in;text-indent:-.2in'>{}"
         ("a.txt", "(a) wear\n(i) hats\n(ii) rings\n(b) run"),
         ("a.txt", "(h) wear\n- hats\n- rings\n(i) run"),
         ("a.txt", "1. wear\n1.1. hats\n1.2. rings\n2.run"),
+        ("a.txt", "A. wear\nI. hats\nII. rings\nB. run"),
+        ("a.txt", "3. wear\n3.1 hats\n3.2 rings\n4. run"),
         ("a.txt", "• wear\no hats\no rings\n• run"),
         ("a.html", "<ul><li>wear<ul><li>hats<li>rings</ul><li>run</ul>"),
         ("a.html", "".join(map(HANGING.format, (1, 2, 2, 1), ("wear", "hats", "rings", "run")))),
@@ -49,6 +51,8 @@ def test_a_pdfs_page_may_hold_only_inner_items(tmp_path):
     [
         ("Never:\n- run.\n  - except in a fire", "Never: run.|Never: run: except in a fire."),
         ("1. Duels.\n   1. Each player gets 9.", "Duels.|Duels: Each player gets 9."),
+        ("Never:\n- run\n\n  (indoors)\n- dive", "Never: run: (indoors).|Never: dive."),
+        ("Add:\n\n1.1 kg of flour", "Add: 1.1 kg of flour."),
         ("The following are banned.\n- Knives", "The following are banned: Knives."),
         ("- Never:\n- swim\n- dive\n- Boats are red.", "Never: swim.|Never: dive.|Boats are red."),
         ("Never:\n- park:\n\n  Day|Lot\n  -|-\n  May|4", "Never: park > Day: May; Lot: 4"),

@@ -7,7 +7,7 @@ from itertools import pairwise
 from carl_kiosk.english.words import FUNCTION_WORDS
 from carl_kiosk.knowledge.formats import wrapping
 from carl_kiosk.knowledge.formats.blocks import Cell, Table
-from carl_kiosk.knowledge.formats.pdf.page import Page, Piece, Rule, bands, line_of
+from carl_kiosk.knowledge.formats.pdf.page import Page, Piece, Rule, bands, line_of, room_to_start
 
 #: Lines that are nearer are one line. A browser rules each cell apart from its neighbour.
 _NEAR = 4.0
@@ -49,8 +49,7 @@ def cell_of(pieces: list[Piece], known: set[str], width: float = 0) -> Cell:
         return Cell()
     paragraphs = [[lines[0].text]]
     for above, line in pairwise(lines):
-        word = (line.right - line.left) * (len(line.text.split()[0]) + 1) / len(line.text)
-        is_ended = above.right - above.left + word + line.size < width
+        is_ended = above.right - above.left + room_to_start(line) < width
         has_figures = above.text[-1].isdigit() and line.text[0].isdigit()
         if is_ended or has_figures or line.is_item or _starts_afresh(above.text, line.text):
             paragraphs.append([])

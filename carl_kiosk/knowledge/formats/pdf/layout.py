@@ -178,10 +178,9 @@ def _table(rows: list[_Pieces], known: set[str]) -> Piece:
 
 def _with_headings(spans: list[_Span], rows: list[_Pieces]) -> list[_Span]:
     """A spreadsheet sets a heading at the left of its column, and the figures at the right."""
-    body = list(chain(*rows[1:]))
     found = spans[:1]
     for span in spans[1:]:
-        if _within(body, found[-1]) or _within(rows[0], span):
+        if _within(rows[0], span) or any(_within(x, found[-1]) and _within(x, span) for x in rows):
             found.append(span)
         else:
             found[-1] = found[-1][0], span[1]

@@ -52,6 +52,11 @@ def is_at_edge(piece: Piece, height: float) -> bool:
     return not _EDGE < (piece.top + piece.bottom) / 2 < height - _EDGE
 
 
+def room_to_start(line: Piece) -> float:
+    """What its first word would have needed at the end of the line above."""
+    return (line.right - line.left) * (len(line.text.split()[0]) + 1) / len(line.text) + line.size
+
+
 def bands(pieces: Iterable[Piece]) -> list[list[Piece]]:
     """Those that are side by side, from the top down and each from the left."""
     found: list[list[Piece]] = []

@@ -16,7 +16,7 @@ from carl_kiosk.knowledge.formats.blocks import (
     Table,
     is_ended,
 )
-from carl_kiosk.knowledge.formats.pdf.page import Piece
+from carl_kiosk.knowledge.formats.pdf.page import Piece, room_to_start
 from carl_kiosk.knowledge.passage import sentences
 
 #: A line with fewer characters was ended by its writer, unless other lines are as wide.
@@ -133,8 +133,10 @@ class Typesetting:
         is_bold = all(line.piece.is_bold for line in group)
         indent = round(2 * (first.piece.left - first.left) / self._body_size)
         depth = 1 + indent if MARKER.match(text) else 0
+        # A first line may be set in, and be no part of the item above.
+        indent *= group[-1].piece.left - group[-1].left > 1
         if first.page == group[-1].page:
-            return [Paragraph(text, depth, is_bold, first.page)]
+            return [Paragraph(text, depth, is_bold, first.page, indent)]
         pages: dict[int, list[str]] = {}
         lines, reached, start = iter(group), 0, 0
         for sentence in sentences(text):
@@ -169,10 +171,8 @@ def _step(above: _Line, line: _Line) -> float:
 
 def _is_full(above: _Line, line: _Line) -> bool:
     """Whether the next line's first word would not have fitted on it."""
-    piece, text = line.piece, line.piece.text
-    word = (piece.right - piece.left) * (len(text.split()[0]) + 1) / len(text)
     is_wide = above.is_measured or len(above.piece.text) >= _FULL_LINE
-    return is_wide and above.piece.right + word + piece.size > above.right
+    return is_wide and above.piece.right + room_to_start(line.piece) > above.right
 
 
 def _add_table(blocks: list[Block], table: Table, page: int) -> None:

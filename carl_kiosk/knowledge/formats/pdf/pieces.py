@@ -20,6 +20,8 @@ _WIDEST_SPACE = 2.5
 
 _SMALLEST_POINTS = 1.5
 _LONGEST_STAMP = 50
+#: Standing apart, a capital is no initial.
+_MARKER = re.compile(MARKER.pattern, re.IGNORECASE)
 
 
 def page_of(drawing: Drawing) -> Page:
@@ -29,7 +31,7 @@ def page_of(drawing: Drawing) -> Page:
         seen = [_as_seen(glyph, drawing, across) for glyph in run]
         if piece := _piece(seen, len(pieces)):
             last = pieces[-1] if pieces else None
-            if last and MARKER.fullmatch(last.text) and _is_just_before(last, piece):
+            if last and _MARKER.fullmatch(last.text) and _is_just_before(last, piece):
                 piece.text, piece.left = f"{last.text} {piece.text}", pieces.pop().left
                 piece.is_item = True
             pieces.append(piece)
