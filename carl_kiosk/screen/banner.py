@@ -12,7 +12,7 @@ from carl_kiosk.core.wording import headed
 from carl_kiosk.screen.credit import quoted
 from carl_kiosk.screen.direction import is_right_to_left
 from carl_kiosk.screen.fit import LATIN, MAX_CHARS
-from carl_kiosk.screen.look import GROUND, INK, SOFT, VIOLET, Look
+from carl_kiosk.screen.look import GROUND, INK, SOFT, VIOLET, Look, blank
 from carl_kiosk.screen.small_print import SmallPrint, colour_of
 
 #: How long the sentence takes to make room, and so the longest that new words wait.
@@ -183,8 +183,7 @@ class BannerView:
         largest = max(look.strip_px, box[1])
         block = typeface.fit(banner.text, box, smallest=look.strip_px, largest=largest)
         word = typeface.render(block, INK)
-        picture = Surface((max(word.width, letters.width), word.height + letters.height))
-        picture.fill(GROUND)
+        picture = blank(max(word.width, letters.width), word.height + letters.height)
         picture.blits([(word, (0, 0)), (letters, (0, word.height))])
         return picture, block.size
 

@@ -15,18 +15,8 @@ _MAX_NAME_CHARS = 48
 _MAX_CREDIT_CHARS = 64
 
 _MONTHS = (
-    Phrase("Jan"),
-    Phrase("Feb"),
-    Phrase("Mar"),
-    Phrase("Apr"),
-    Phrase("May"),
-    Phrase("Jun"),
-    Phrase("Jul"),
-    Phrase("Aug"),
-    Phrase("Sep"),
-    Phrase("Oct"),
-    Phrase("Nov"),
-    Phrase("Dec"),
+    *(Phrase("Jan"), Phrase("Feb"), Phrase("Mar"), Phrase("Apr"), Phrase("May"), Phrase("Jun")),
+    *(Phrase("Jul"), Phrase("Aug"), Phrase("Sep"), Phrase("Oct"), Phrase("Nov"), Phrase("Dec")),
 )
 #: The sources that Carl itself names. They come out of its store as plain text.
 _own = glossary(

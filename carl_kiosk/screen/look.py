@@ -2,11 +2,11 @@
 
 import math
 
-import pygame
+from pygame import Rect, Surface
 
 from carl_kiosk.core.caches import talk_cache
 from carl_kiosk.core.wording import Catalogue
-from carl_kiosk.screen.fit import Block
+from carl_kiosk.screen.fit import LATIN, Block
 from carl_kiosk.screen.typeface import Colour, Typeface
 
 GROUND = (13, 13, 15)
@@ -25,16 +25,29 @@ RED = (200, 36, 40)
 #: The least size at which letters keep their shapes.
 _SMALLEST_PX = 10
 _LARGE_PRINT = 1.5
+#: Of a low stage's width, for the talk beside a banner.
+_LOW_SHARE = 0.36
+
+
+def blank(width: int, height: int) -> Surface:
+    picture = Surface((width, height))
+    picture.fill(GROUND)
+    return picture
 
 
 class Look:
     """Sizes in pixels for one screen, and the means to set text on it."""
 
     def __init__(
-        self, size: tuple[int, int], typeface: Typeface, *, large_print: bool = False
+        self,
+        size: tuple[int, int],
+        typeface: Typeface,
+        *,
+        large_print: bool = False,
+        catalogue: Catalogue = Catalogue(),  # noqa: B008 - it is frozen
     ) -> None:
         self.large_print = large_print
-        self.catalogue = Catalogue()
+        self.catalogue = catalogue
         self.typeface = typeface
         # Sizes follow the area, so that a screen on its side looks like the same device.
         unit = math.sqrt(size[0] * size[1]) / 100
@@ -58,6 +71,7 @@ class Look:
         self.strip_height_px = stacked_px if self.stacks_badges else self.badge_px
         # The strip and the notice say the same from one frame to the next.
         self._picture = talk_cache(12)(self._text)
+        self._line = talk_cache(128)(self._text)
 
     def say(self, text: str) -> str:
         return self.catalogue.say(text)
@@ -69,15 +83,25 @@ class Look:
         box: tuple[int, int],
         largest: int,
         *,
+        smallest: int = _SMALLEST_PX,
         centred: bool = False,
-    ) -> pygame.Surface:
+    ) -> Surface:
         """A picture of the text, in the table's language, that is no larger than the box."""
-        return self._picture(self.say(text), colour, box, largest, centred)
+        return self._picture(self.say(text), colour, box, min(smallest, largest), largest, centred)
+
+    def line(self, text: str, colour: Colour, width: int, size: int) -> Surface:
+        """One of the many lines of a transcript."""
+        return self._line(self.say(text), colour, (width, LATIN.pitch(size)), size * 2 // 3, size)
 
     def _text(
-        self, text: str, colour: Colour, box: tuple[int, int], largest: int, centred: bool
-    ) -> pygame.Surface:
-        smallest = min(_SMALLEST_PX, largest)
+        self,
+        text: str,
+        colour: Colour,
+        box: tuple[int, int],
+        smallest: int,
+        largest: int,
+        centred: bool = False,
+    ) -> Surface:
         block = self.typeface.fit(text, box, smallest=smallest, largest=largest)
         return self.typeface.render(block, colour, centred=centred)
 
@@ -85,3 +109,12 @@ class Look:
         """Text that shrinks only a little, and is then cut short."""
         size = self.small_px
         return self.typeface.fit(self.say(text), box, smallest=round(0.8 * size), largest=size)
+
+    def split(self, stage: Rect, share: float, portrait_share: float) -> tuple[Rect, Rect]:
+        """The talk's area and a banner's. The talk has a share of the height, unless it is low."""
+        if self.low:
+            talk = stage.move_to(width=int(stage.width * _LOW_SHARE)).move_to(right=stage.right)
+            return talk, stage.move_to(width=stage.width - talk.width - 2 * self.gap_px)
+        height = int(stage.height * (portrait_share if stage.height > stage.width else share))
+        talk = stage.move_to(height=height).move_to(bottom=stage.bottom)
+        return talk, stage.move_to(height=stage.height - height - self.gap_px)

@@ -2,21 +2,22 @@
 
 import math
 from dataclasses import replace
+from functools import partial
 
 from pygame import Rect, Surface
 
 from carl_kiosk.core.scene import Banner, Choice, Scene, State
 from carl_kiosk.core.wording import Catalogue, Phrase, joined
 from carl_kiosk.screen.banner import BannerView, draw_unread
-from carl_kiosk.screen.captions import CaptionView
+from carl_kiosk.screen.captions import draw_captions
 from carl_kiosk.screen.cards import draw_invitation, draw_recap
-from carl_kiosk.screen.debate import DebateView
-from carl_kiosk.screen.look import AMBER, GROUND, INK, QUIET, SOFT, Look
+from carl_kiosk.screen.debate import draw_debate
+from carl_kiosk.screen.look import AMBER, GROUND, INK, QUIET, SOFT, Look, blank
 from carl_kiosk.screen.menu import draw_menu
 from carl_kiosk.screen.message import draw_countdown, draw_message
-from carl_kiosk.screen.rating import RatingView, draw_unread_rating
+from carl_kiosk.screen.rating import draw_rating, draw_unread_rating
 from carl_kiosk.screen.strip import draw_open_microphone, draw_strip
-from carl_kiosk.screen.timeline import TimelineView
+from carl_kiosk.screen.timeline import draw_timeline
 from carl_kiosk.screen.typeface import Colour, Typeface
 
 #: Against burn-in, an idle picture takes a small step this often.
@@ -32,20 +33,16 @@ class Painter:
         self, size: tuple[int, int], typeface: Typeface, *, large_print: bool = False
     ) -> None:
         self.canvas = Surface(size)
-        self._look = Look(size, typeface, large_print=large_print)
+        self._look_in = partial(Look, size, typeface, large_print=large_print)
         self._scene: Scene | None = None
         self._drift_step = 0
         self._targets: dict[Choice, Rect] = {}
         self._speak(Catalogue())
 
     def _speak(self, catalogue: Catalogue) -> None:
-        """Each view keeps pictures of its words, so another language needs new views."""
-        self._look.catalogue = catalogue
+        """Pictures of words are kept by their look, so another language needs a new one."""
+        self._look = self._look_in(catalogue=catalogue)
         self._banner = BannerView(self._look)
-        self._captions = CaptionView(self._look)
-        self._debate = DebateView(self._look)
-        self._rating = RatingView(self._look)
-        self._timeline = TimelineView(self._look)
 
     @property
     def moving(self) -> bool:
@@ -99,33 +96,33 @@ class Painter:
 
     def _draw_stage(self, scene: Scene, stage: Rect, now: float) -> None:
         look, self._targets = self._look, {}
+        is_covered = scene.countdown is not None or scene.menu or scene.invitation
+        if is_covered or scene.banner is None or scene.banner.rated:
+            self._banner.forget()
         if scene.countdown is not None:
-            self._banner.forget()
             draw_countdown(self.canvas, look, scene.countdown, stage)
-            return
-        if scene.menu:
-            self._banner.forget()
+        elif scene.menu:
             self._targets = draw_menu(self.canvas, look, scene.menu, stage)
-            return
-        if scene.invitation:
-            self._banner.forget()
+        elif scene.invitation:
             draw_invitation(self.canvas, look, scene.invitation, stage)
-            return
+        else:
+            self._draw_sitting(scene, stage, now)
+
+    def _draw_sitting(self, scene: Scene, stage: Rect, now: float) -> None:
+        look = self._look
         if scene.notice and scene.state is State.LISTENING and not scene.urgent:
             # It may stay for a whole meal, so it is small and grey, just above the strip.
             self._draw_footnote(scene.notice, SOFT, look.footnote_px, stage, look.gap_px // 2)
             scene = replace(scene, notice=None)
         alone = not (scene.banner or scene.message or scene.notice)
         if scene.timeline:
-            stage = self._timeline.draw(self.canvas, scene.timeline, stage, alone=alone)
+            stage = draw_timeline(self.canvas, look, scene.timeline, stage, alone=alone)
         if scene.debate:
-            stage = self._debate.draw(self.canvas, scene.debate, stage, alone=alone)
+            stage = draw_debate(self.canvas, look, scene.debate, stage, alone=alone)
             scene = replace(scene, captions=())
         if scene.banner or scene.captions:
             self._draw_busy(scene, stage, now)
-            return
-        self._banner.forget()
-        if alone and scene.state is State.LISTENING and not (scene.timeline or scene.debate):
+        elif alone and scene.state is State.LISTENING and not (scene.timeline or scene.debate):
             draw_open_microphone(self.canvas, scene, stage)
         else:
             self._draw_idle(scene, stage)
@@ -141,12 +138,10 @@ class Painter:
         if scene.captions:
             self._draw_captions(scene, stage)
         if scene.banner is None:
-            self._banner.forget()
             return
         self._draw_banners(scene.banner, scene.unread, stage, now)
         if scene.opacity < 1:
-            veil = Surface((max(0, stage.right + look.gutter_px // 2), max(0, stage.bottom)))
-            veil.fill(GROUND)
+            veil = blank(max(0, stage.right + look.gutter_px // 2), max(0, stage.bottom))
             veil.set_alpha(round(255 * (1 - scene.opacity)))
             self.canvas.blit(veil, (0, 0))
 
@@ -164,7 +159,7 @@ class Painter:
             area.height = stage.height // 3
             area.bottom = stage.bottom
             stage.height -= area.height + self._look.gap_px
-        self._captions.draw(self.canvas, scene.captions, area)
+        draw_captions(self.canvas, self._look, scene.captions, area)
 
     def _draw_banners(self, banner: Banner, unread: Banner | None, area: Rect, now: float) -> None:
         right = area.right + self._look.gutter_px // 2
@@ -175,8 +170,7 @@ class Painter:
         elif unread:
             area = draw_unread(self.canvas, self._look, unread, area)
         if banner.rated:
-            self._banner.forget()
-            self._rating.draw(self.canvas, banner, banner.rated, area)
+            draw_rating(self.canvas, self._look, banner, banner.rated, area)
         else:
             self._banner.draw(self.canvas, banner, area, now)
         self.canvas.set_clip(None)

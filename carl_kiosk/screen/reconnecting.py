@@ -40,15 +40,11 @@ class ReconnectingScreen:
         self._open_window = open_window
         self._connectors = connectors
         self._window: Screen | None = None
-        self._trouble: str | None = "The screen is not open yet."
+        self.trouble: str | None = "The screen is not open yet."
         #: Whether Carl drives the connectors itself, as it does when there is no desktop.
         self._direct = _wants_kmsdrm()
         self._plugged: list[drm.Connector] = []
         self._poll_at = self._retry_at = -math.inf
-
-    @property
-    def trouble(self) -> str | None:
-        return self._trouble
 
     @property
     def moving(self) -> bool:
@@ -79,7 +75,7 @@ class ReconnectingScreen:
 
     def _without_own_trouble(self, scene: Scene) -> Scene:
         """The scene without our "no screen" notice, which is stale once a window has opened."""
-        is_own = scene.notice is not None and scene.notice == self._trouble
+        is_own = scene.notice is not None and scene.notice == self.trouble
         return replace(scene, notice=None, urgent=False) if is_own else scene
 
     def _poll(self, now: float) -> None:
@@ -111,9 +107,9 @@ class ReconnectingScreen:
         )
 
     def _report(self, trouble: str | None) -> None:
-        if trouble and trouble != self._trouble:
+        if trouble and trouble != self.trouble:
             log.debug("%s Carl keeps trying.", trouble)
-        self._trouble = trouble
+        self.trouble = trouble
 
 
 def is_expected() -> bool:

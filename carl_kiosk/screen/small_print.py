@@ -9,7 +9,7 @@ from carl_kiosk.core.wording import Phrase, changed
 from carl_kiosk.screen.credit import credit, quoted
 from carl_kiosk.screen.direction import isolated
 from carl_kiosk.screen.fit import LATIN
-from carl_kiosk.screen.look import AMBER, CORAL, GREEN, GROUND, QUIET, SOFT, TEAL, Look
+from carl_kiosk.screen.look import AMBER, CORAL, GREEN, QUIET, SOFT, TEAL, Look, blank
 from carl_kiosk.screen.typeface import Colour
 
 SUGGESTION_COLOURS = {
@@ -28,6 +28,15 @@ def colour_of(banner: Banner) -> Colour:
     return TEAL if banner.grounded else GREEN
 
 
+def _how(banner: Banner) -> str:
+    if banner.form is Form.CLOSEST:
+        return Phrase("Quoted from")
+    if banner.grounded:
+        return Phrase("Live search")
+    # A draft has no sources yet, and nothing to claim.
+    return Phrase("Checked") if banner.sources else ""
+
+
 class SmallPrint:
     """Sources and searches come only with a banner's last words, so their rows are kept free."""
 
@@ -37,11 +46,10 @@ class SmallPrint:
         row = round(1.45 * look.small_px)
         # Where room is short, the sentence comes first.
         lines = max(1, area.height // (5 * LATIN.pitch(look.small_px)))
-        heard = (
-            [self._line(Phrase("Heard “{words}”", words=isolated(banner.heard)), SOFT, lines * row)]
-            if banner.heard
-            else []
-        )
+        heard = []
+        if banner.heard:
+            words = Phrase("Heard “{words}”", words=isolated(banner.heard))
+            heard = [self._line(words, SOFT, lines * row)]
         is_card = banner.kind is BannerKind.SUGGESTION
         is_tight = look.low or (is_card and area.width > 2 * area.height)
         is_one_row = is_tight or area.height < 10 * row
@@ -62,8 +70,7 @@ class SmallPrint:
             rows = [first, *heard, self._line(searched, QUIET, row)]
         heights = [max(row, line.height) for line in rows]
         shown = banner.sources or banner.grounded or banner.type or heard
-        self.picture = Surface((area.width, min(sum(heights), self.reserved_px) if shown else 0))
-        self.picture.fill(GROUND)
+        self.picture = blank(area.width, min(sum(heights), self.reserved_px) if shown else 0)
         top = 0
         for line, height in zip(rows, heights, strict=True):
             self.picture.blit(line, (area.width - line.width if right_to_left else 0, top))
@@ -79,24 +86,14 @@ class SmallPrint:
         left = first.width + look.small_px
         block = look.small_print(searched, (self._width - left, height))
         second = look.typeface.render(block, QUIET)
-        picture = Surface((min(left + second.width, self._width), height))
-        picture.fill(GROUND)
+        picture = blank(min(left + second.width, self._width), height)
         picture.blits([(first, (0, 0)), (second, (left, 0))])
         return picture
 
     def _credit(self, banner: Banner, box: tuple[int, int]) -> Surface:
         look = self._look
         room, height = box
-        # A draft has no sources yet, and nothing to claim.
-        how = (
-            Phrase("Live search")
-            if banner.grounded
-            else Phrase("Checked")
-            if banner.sources
-            else ""
-        )
-        if banner.form is Form.CLOSEST:
-            how = Phrase("Quoted from")
+        how = _how(banner)
         named = credit(banner.sources)
         if look.large_print and named:
             how = ""
@@ -111,7 +108,6 @@ class SmallPrint:
         drop = names.baseline - label.baseline if names.lines and how else 0
         places = left.get_rect(top=max(0, drop)), right.get_rect(left=indent, top=max(0, -drop))
         width, needed = places[0].union(places[1]).bottomright
-        picture = Surface((min(width, room), min(needed, height)))
-        picture.fill(GROUND)
+        picture = blank(min(width, room), min(needed, height))
         picture.blits(zip((left, right), places, strict=True))
         return picture

@@ -13,7 +13,7 @@ from pygame import Rect, Surface
 from carl_kiosk.core.scene import LEVEL_STEPS, Leaving, Scene, State
 from carl_kiosk.core.signs import Sign
 from carl_kiosk.core.wording import Phrase, joined
-from carl_kiosk.screen.look import AMBER, FAINT, GROUND, INK, QUIET, RED, SOFT, Look
+from carl_kiosk.screen.look import AMBER, FAINT, GROUND, INK, QUIET, RED, SOFT, Look, blank
 from carl_kiosk.screen.typeface import Colour
 
 
@@ -101,8 +101,7 @@ def _picture(look: Look, badge: _Badge, box: tuple[int, int]) -> Surface:
     pad, gap = height // 3 if badge.fill else 0, height // 6
     around = 2 * pad + sign.width + gap
     words = look.text(badge.words, badge.ink, (room - around, height), height * 5 // 9)
-    picture = Surface((min(room, around + words.width), height))
-    picture.fill(GROUND)
+    picture = blank(min(room, around + words.width), height)
     if badge.fill:
         pygame.draw.rect(picture, badge.fill, picture.get_rect(), border_radius=height // 4)
     picture.blit(sign, sign.get_rect(midleft=(pad * 3 // 4, height // 2)))
@@ -125,8 +124,7 @@ def _cost(cents: int) -> str:
 def _meter(level: int, size: int) -> Surface:
     """The level meter, whose lit steps are taller."""
     width = max(2, round(size / 7))
-    picture = Surface(((2 * LEVEL_STEPS - 1) * width, size | 1))
-    picture.fill(GROUND)
+    picture = blank((2 * LEVEL_STEPS - 1) * width, size | 1)
     for step in range(LEVEL_STEPS):
         lit = step < level
         half = size // 2 if lit else round(size * 0.14)

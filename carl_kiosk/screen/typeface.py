@@ -11,7 +11,7 @@ import pygame
 
 from carl_kiosk.core.caches import talk_cache
 from carl_kiosk.core.errors import Mistake
-from carl_kiosk.screen.breaks import clusters
+from carl_kiosk.screen.breaks import between_letters, between_words, clusters
 from carl_kiosk.screen.direction import ISOLATORS, bare, is_right_to_left, levels, visual_order
 from carl_kiosk.screen.fit import LATIN, Block, Extent, clean, fit
 from carl_kiosk.screen.fonts import JAPANESE, Choice, Fonts, region_of
@@ -27,6 +27,8 @@ _ROOMY = Extent(1.05, 0.35)
 _TALLEST = Extent(1.6, 1.0)
 #: Between the ink of one line and the next, as a share of the size.
 _CLEARANCE = 0.04
+#: More of an utterance than this has scrolled away on any screen.
+_LAST_CHARS = 600
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +49,7 @@ class Typeface:
         self._word_width = talk_cache(4096)(self._gauge_width)
         self._word_extent = talk_cache(1024)(self._gauge_extent)
         self._laid_out = talk_cache(16)(self._lay_out)
+        self.wrap = talk_cache(64)(self._wrap)
         try:
             self._fonts.at(self.path, _GAUGE_PX, JAPANESE).size("Carl")
         except (OSError, ValueError, pygame.error) as error:
@@ -92,6 +95,23 @@ class Typeface:
                     picture.blit(ink, (left, baseline - rise), None, pygame.BLEND_RGBA_MAX)
                 left += width
         return picture
+
+    def _wrap(self, text: str, width: int, size: int) -> list[str]:
+        """The end of the text, in lines that are filled from the left."""
+        text = clean(text[-_LAST_CHARS:])
+        lines: list[str] = []
+        while text:
+            cut = self._cut(text, width, size)
+            lines.append(text[:cut].strip())
+            text = text[cut:].lstrip()
+        return lines
+
+    def _cut(self, text: str, width: int, size: int) -> int:
+        for breaks in (between_words, between_letters):
+            ends = [end for end in breaks(text) if end]
+            if held := [end for end in ends if self.estimate(text[:end].rstrip(), size) <= width]:
+                return held[-1]
+        return len(text)
 
     def _width(self, block: Block) -> int:
         return max((sum(width for _, width in line) for line in self._laid_out(block)), default=0)
