@@ -10,13 +10,13 @@ from carl_kiosk.app import devices, inputs, modes
 from carl_kiosk.app.engines import Engines
 from carl_kiosk.app.loop.batch_loop import Batch
 from carl_kiosk.app.loop.inbox import Inbox
-from carl_kiosk.app.loop.output import Output
 from carl_kiosk.app.loop.workers import Workers
 from carl_kiosk.audio.media import is_recording
 from carl_kiosk.config import textfile
 from carl_kiosk.config.catalogues import catalogues
 from carl_kiosk.config.settings import Settings
 from carl_kiosk.config.vetoes import read_vetoes
+from carl_kiosk.core.commands import Output
 from carl_kiosk.core.facts import Verdict
 from carl_kiosk.core.flow import Flow
 from carl_kiosk.core.talk import Audience, Utterance

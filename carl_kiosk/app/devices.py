@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from carl_kiosk.app.loop.health import Watch
 from carl_kiosk.app.loop.inbox import Inbox
+from carl_kiosk.app.loop.watches import Part
 from carl_kiosk.appliance import systemd
 from carl_kiosk.appliance.button import ReconnectingButton
 from carl_kiosk.appliance.card import card_trouble
@@ -51,16 +51,16 @@ def button(settings: Settings, inbox: Inbox) -> ReconnectingButton | None:
     return ReconnectingButton(pin, led_pin, inbox.post, expected=systemd.is_service())
 
 
-def watches(settings: Settings, heard: Speakers) -> list[Watch]:
+def parts(settings: Settings, heard: Speakers) -> list[Part]:
     watched = [
-        Watch("input", heard.trouble, Impact.BLOCKING),
-        Watch("speakers", heard.caveat, Impact.WORKED_AROUND, _CAVEAT_SECONDS),
-        Watch("card", partial(card_trouble, settings.state_dir), Impact.WORKED_AROUND),
+        Part("input", heard.trouble, Impact.BLOCKING),
+        Part("speakers", heard.caveat, Impact.WORKED_AROUND, _CAVEAT_SECONDS),
+        Part("card", partial(card_trouble, settings.state_dir), Impact.WORKED_AROUND),
     ]
     if systemd.is_service():
         notice = partial(_boot_notice, catalogue(settings.carl.languages[0]).language)
-        watched.append(Watch("carl.txt", notice, Impact.BLOCKING, _BOOT_NOTICE_SECONDS))
-        watched.append(Watch("reset", _reset_trouble, Impact.BLOCKING, _BOOT_NOTICE_SECONDS))
+        watched.append(Part("carl.txt", notice, Impact.BLOCKING, _BOOT_NOTICE_SECONDS))
+        watched.append(Part("reset", _reset_trouble, Impact.BLOCKING, _BOOT_NOTICE_SECONDS))
     return watched
 
 

@@ -102,11 +102,9 @@ def room(device: str, settings: Settings) -> Speakers:
     if settings.offline:
         raise Mistake(Phrase("A LiveKit room needs the network, which --offline forbids."))
     if missing := [key for key in LIVEKIT if key not in settings.secrets]:
+        names = ", ".join(missing)
         raise Mistake(
-            Phrase(
-                "A LiveKit room needs {names}, in .env or the environment.",
-                names=", ".join(missing),
-            )
+            Phrase("A LiveKit room needs {names}, in .env or the environment.", names=names)
         )
     url, key, secret = (settings.secrets[each] for each in LIVEKIT)
     if not _is_server(url):

@@ -13,16 +13,14 @@ from carl_kiosk.app import changes, devices, inputs, modes
 from carl_kiosk.app.engines import Engines
 from carl_kiosk.app.first_frame import Screens
 from carl_kiosk.app.last_good import ENGINES, INPUTS, LastGood
-from carl_kiosk.app.loop.health import HealthMonitor, Watch
+from carl_kiosk.app.loop import watches
 from carl_kiosk.app.loop.inbox import Inbox
 from carl_kiosk.app.loop.listener import Listener
 from carl_kiosk.app.loop.main_loop import Kiosk
-from carl_kiosk.app.loop.output import Output
 from carl_kiosk.app.loop.power import Power
-from carl_kiosk.app.loop.reload import SettingsWatch, stamp
 from carl_kiosk.app.loop.voice import Voice
+from carl_kiosk.app.loop.watches import Part, stamp
 from carl_kiosk.app.loop.welcome import Welcome
-from carl_kiosk.app.loop.wikipedia_tip import WikipediaTip
 from carl_kiosk.app.loop.worker_startup import Worker, WorkerStartup
 from carl_kiosk.app.loop.workers import Workers
 from carl_kiosk.app.privacy import privacy_line
@@ -36,6 +34,7 @@ from carl_kiosk.config.keeping import kept
 from carl_kiosk.config.saved import Saved
 from carl_kiosk.config.settings import ROOM_PREFIX, History, Keep, Settings
 from carl_kiosk.config.vetoes import read_vetoes
+from carl_kiosk.core.commands import Output
 from carl_kiosk.core.counters import Counters
 from carl_kiosk.core.errors import Fault, Mistake
 from carl_kiosk.core.events import BUTTON, Faulted, Impact, Waiting
@@ -57,6 +56,7 @@ log = logging.getLogger(__name__)
 #: A change of billing waits at least this long for the screen to be clear, and at most this long.
 _SOONEST_SECONDS, _LATEST_SECONDS = 3.0, 30.0
 _NOTICE_SECONDS = 30.0
+_JOIN_SECONDS = 1.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -175,17 +175,18 @@ class Live:
         inbox = self._inbox.branch()
         with ExitStack() as stack:
             workers: list[Worker] = [Power(inbox), stack.enter_context(closing(welcome))]
-            watches = devices.watches(settings, self._speakers)
+            parts = devices.parts(settings, self._speakers)
             if button := devices.button(settings, self._inbox):
                 workers.append(stack.enter_context(closing(button)))
-                watches.append(Watch(BUTTON, button.trouble, Impact.WORKED_AROUND))
-            stack.enter_context(closing(HealthMonitor(watches, inbox)))
+                parts.append(Part(BUTTON, button.trouble, Impact.WORKED_AROUND))
+            health = inbox.spawn("health", partial(watches.watch_health, parts, inbox))
+            # It must not open the button again once that is closed.
+            stack.callback(health.join, _JOIN_SECONDS)
             stack.enter_context(closing(billing.BillingWatch(settings, inbox.spawn)))
-            is_outdated = _BillingChange(settings, self._bridge).is_due
-            watch = SettingsWatch(settings.state_dir, self._stamp, inbox, is_outdated)
-            stack.enter_context(closing(watch))
+            are_outdated = _Outdating(settings, self._stamp, self._bridge).is_due
+            inbox.spawn("settings", partial(watches.watch_settings, are_outdated, inbox))
             if not (self._headless or self._from_file):
-                stack.enter_context(closing(WikipediaTip(settings, inbox)))
+                inbox.spawn("tip", partial(watches.watch_encyclopedia, settings, inbox))
             workers += self._build_workers(settings, inbox, stack)
             if not self._launch.is_demo:
                 outputs = [*outputs, self._recording(settings, self._inbox)]
@@ -222,6 +223,7 @@ class Live:
         if self._launch.is_demo:
             settings = replace(settings, history=History(keep=Keep.NOTHING))
         teaches = not (self._headless or self._from_file or welcome.is_over)
+        languages = catalogues(settings.carl.languages)
         return Flow(
             modes.policy(settings, live=True),
             modes.timers(settings),
@@ -234,10 +236,8 @@ class Live:
             is_appliance=systemd.is_appliance() and not self._launch.is_demo,
             vetoes=read_vetoes(settings.state_dir),
             counters=self._counters,
-            catalogues=catalogues(settings.carl.languages),
-            speaking=Speaking(
-                settings.voice.speak, settings.carl.name, catalogues(settings.carl.languages)
-            ),
+            catalogues=languages,
+            speaking=Speaking(settings.voice.speak, settings.carl.name, languages),
         )
 
     def _build_workers(self, settings: Settings, inbox: Inbox, stack: ExitStack) -> list[Worker]:
@@ -281,18 +281,22 @@ class Live:
         return settings.voice.is_on and mode_of(settings).takes_requests and not is_remote
 
 
-class _BillingChange:
-    """A reload clears the screen, so it lets the check that found the key to be free be read.
+class _Outdating:
+    """Settings are out of date once others are saved, or the key's billing is found to differ.
 
+    A reload clears the screen, so it lets the check that found the key to be free be read.
     No talk is sent meanwhile: each request looks at the finding for itself.
     """
 
-    def __init__(self, settings: Settings, bridge: Bridge) -> None:
+    def __init__(self, settings: Settings, since: object, bridge: Bridge) -> None:
+        self._since = since
         self._settings = settings
         self._bridge = bridge
         self._unchanged_at = time.monotonic()
 
     def is_due(self) -> bool:
+        if stamp(self._settings.state_dir) != self._since:
+            return True
         if billing.as_now_known(self._settings).billing is self._settings.billing:
             self._unchanged_at = time.monotonic()
         patience = _LATEST_SECONDS if self._bridge.scene.banner else _SOONEST_SECONDS

@@ -25,6 +25,7 @@ _SENDERS = (
 ENGINES = (*_MODELS, *_SENDERS)
 _ANY = (*INPUTS, *ENGINES, Key("assist", "persona"))
 _NOTICE_SECONDS = 600.0
+_UNDONE = Phrase("Carl could not start with the change to {settings}, and has undone it.")
 
 
 class LastGood:
@@ -117,13 +118,7 @@ class LastGood:
         return receivers(settings) not in ("", self._failed and receivers(self._failed))
 
     def _explain(self, undone: list[Key]) -> None:
-        self._notice = joined(
-            Phrase(
-                "Carl could not start with the change to {settings}, and has undone it.",
-                settings=", ".join(map(str, undone)),
-            ),
-            self._cause,
-        )
+        self._notice = joined(_UNDONE.format(settings=", ".join(map(str, undone))), self._cause)
         self._notice_until = time.monotonic() + _NOTICE_SECONDS
 
 

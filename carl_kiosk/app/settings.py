@@ -63,18 +63,16 @@ def load(
 
 def state_folder(config: Path | None) -> Path:
     """Whatever is wrong with the settings that are saved in it."""
-    settings, _ = read_settings(
-        SCHEMA, config, (), offline=False, environ=os.environ, saved=Saved()
-    )
-    return settings.state_dir
+    return _unchecked(config, Saved()).state_dir
 
 
 def table_language(config: Path | None) -> str:
     """As far as can be told from settings that may have a mistake in them."""
     for saved in (None, Saved()):
         with suppress(Mistake):
-            settings, _ = read_settings(
-                SCHEMA, config, (), offline=False, environ=os.environ, saved=saved
-            )
-            return settings.carl.languages[0]
+            return _unchecked(config, saved).carl.languages[0]
     return ENGLISH
+
+
+def _unchecked(config: Path | None, saved: Saved | None) -> Settings:
+    return read_settings(SCHEMA, config, (), offline=False, environ=os.environ, saved=saved)[0]

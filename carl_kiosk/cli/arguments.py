@@ -41,8 +41,8 @@ def parser() -> argparse.ArgumentParser:
     carl.add_argument("--version", action="version", version=f"carl {version('carl-kiosk')}")
     commands = carl.add_subparsers(dest="command", metavar="COMMAND", required=True)
 
-    def command(name: str, purpose: str, parent: _Parser) -> argparse.ArgumentParser:
-        return commands.add_parser(name, help=purpose, description=purpose, parents=[parent])
+    def command(name: str, purpose: str, *parents: _Parser) -> argparse.ArgumentParser:
+        return commands.add_parser(name, help=purpose, description=purpose, parents=parents)
 
     run = command("run", "listen, and show banners", shown)
     purpose = "a microphone, a recording or livekit:ROOM; twice for two speakers"
@@ -53,10 +53,9 @@ def parser() -> argparse.ArgumentParser:
     check.add_argument("file", metavar="FILE", help="- reads a transcript from standard input")
     ask = command("ask", "check one question or claim", explaining)
     ask.add_argument("text", nargs="+", metavar="TEXT")
-    purpose = "give Carl an encyclopedia, or your own documents"
-    _knowledge(commands.add_parser("knowledge", help=purpose, description=purpose), configured)
+    _knowledge(command("knowledge", "give Carl an encyclopedia, or your own documents"), configured)
     purpose = "manage the personas, each a prompt and a set of documents"
-    _persona(commands.add_parser("persona", help=purpose, description=purpose), configured)
+    _persona(command("persona", purpose), configured)
     _history(command("history", "list, search, export or delete past sittings", configured))
     purpose = "listen to the table, so as to ignore quieter voices such as a television's"
     measure = command("measure", purpose, configured).add_mutually_exclusive_group()

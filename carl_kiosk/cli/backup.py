@@ -25,8 +25,7 @@ def backup(args: Namespace, settings: Settings) -> int:
             raise Mistake(f"{path} is there already, and is not a backup: give another name.")
         # On a new card, `backup` typed for `restore` would be the end of the only copy.
         asks = path.exists() and sys.stdin and sys.stdin.isatty()
-        if asks and not agrees(f"Replace the earlier backup in {path}?", ""):
-            tell("Nothing was changed.")
+        if asks and not agrees(f"Replace the earlier backup in {path}?"):
             return 1
         with open(args.draft, "wb") if args.draft else replacing(path.resolve()) as file:  # noqa: PTH123
             contents = back_up(settings, file)
@@ -49,8 +48,7 @@ def restore(args: Namespace, settings: Settings) -> int:
     with _opened(args.file) as file, unpacked(file, str(args.file), settings.state_dir) as found:
         if not args.yes:
             tell(found.warning)
-            if not agrees("Restore it?", "Nothing was changed"):
-                tell("Nothing was changed.")
+            if not agrees("Restore it?"):
                 return 1
         found.restore(settle, settings.state_dir)
     tell("\n".join(found.contents.notes))

@@ -36,7 +36,6 @@ def run(args: Namespace, settings: Settings) -> int:
     dollars = math.ceil(100 * exam.estimate_dollars(settings, paper)) / 100
     tell(_notice(len(paper), dollars))
     if not (args.yes or agrees("Begin the exam?", "Nothing was sent")):
-        tell("Nothing was sent.")
         return 1
 
     write = partial(_write, settings, args.json)

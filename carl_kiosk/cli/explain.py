@@ -2,9 +2,8 @@
 
 import json
 
-from carl_kiosk.app.loop.output import Output
 from carl_kiosk.cli.terminal import say
-from carl_kiosk.core.commands import Command, ReportHeard, ReportVerdict
+from carl_kiosk.core.commands import Command, Output, ReportHeard, ReportVerdict
 from carl_kiosk.core.talk import Utterance
 
 

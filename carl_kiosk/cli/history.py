@@ -3,15 +3,15 @@
 import json
 import sys
 from argparse import Namespace
-from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import asdict
 from itertools import islice
 
-from carl_kiosk.cli.terminal import say, tell
+from carl_kiosk.cli.terminal import how_many, say, tell, writing
 from carl_kiosk.config.keeping import history_url, kept
 from carl_kiosk.config.settings import POSTGRES_URL, Keep, Settings
 from carl_kiosk.core.errors import Fault, Mistake
+from carl_kiosk.core.wording import joined
 from carl_kiosk.history.export import export
 from carl_kiosk.history.moment import spoken
 from carl_kiosk.history.records import Happening, Line, Sitting, Story
@@ -71,7 +71,11 @@ def _show(args: Namespace, history: History) -> None:
 def _export(args: Namespace, history: History) -> None:
     if args.sitting is not None:
         _sitting(history, args.sitting)
-    _write(export(history, args.format, args.search, sitting=args.sitting))
+    pieces = export(history, args.format, args.search, sitting=args.sitting)
+    # As UTF-8, whatever the terminal's encoding: this is a file.
+    with writing():
+        sys.stdout.buffer.writelines(piece.encode() for piece in pieces)
+        sys.stdout.buffer.flush()
 
 
 def _delete(args: Namespace, history: History) -> None:
@@ -85,30 +89,13 @@ def _delete(args: Namespace, history: History) -> None:
     say(f"Deleted {noun} {number}.")
 
 
-_ACTIONS: dict[str, Callable[[Namespace, History], None]] = {
-    "list": _list,
-    "search": _search,
-    "show": _show,
-    "export": _export,
-    "delete": _delete,
-}
+_ACTIONS = {"list": _list, "search": _search, "show": _show, "export": _export, "delete": _delete}
 
 
 def _sitting(history: History, number: int) -> Sitting:
     if sitting := history.sitting(number):
         return sitting
     raise Mistake(f"There is no sitting {number}. `carl history` lists them.")
-
-
-def _write(pieces: Iterable[str]) -> None:
-    """As UTF-8, whatever the terminal's encoding: this is a file."""
-    try:
-        sys.stdout.buffer.writelines(piece.encode() for piece in pieces)
-        sys.stdout.buffer.flush()
-    except BrokenPipeError:
-        raise
-    except OSError as error:
-        raise Fault(f"Carl cannot write its output: {error.strerror}.") from error
 
 
 def _summary(history: History, sitting: Sitting) -> tuple[dict[str, object], list[str]]:
@@ -122,7 +109,7 @@ def _summary(history: History, sitting: Sitting) -> tuple[dict[str, object], lis
 
 def _heading(sitting: Sitting) -> str:
     counts = {"fact": sitting.facts} | ({"line": sitting.utterances} if sitting.utterances else {})
-    held = ", ".join(f"{n:,} {noun}{'' if n == 1 else 's'}" for noun, n in counts.items())
+    held = ", ".join(how_many(n, noun) for noun, n in counts.items())
     when = f"{spoken(sitting.started_at)}, {sitting.seconds / 60:.0f} min"
     return f"Sitting {sitting.id}: {when}, {held} ({sitting.mode}, {sitting.carl})"
 
@@ -145,18 +132,15 @@ def _in_sitting(item: Story | Line | Happening) -> list[str]:
 
 def _told(story: Story, when: str) -> list[str]:
     claim, finding = story.case.claim, story.case.finding
-    details = [
-        ": ".join(filter(None, (finding.label or finding.standing.capitalize(), finding.text)))
-    ]
-    if story.wrong:
-        details.insert(0, "Marked wrong by the owner.")
+    details = ["Marked wrong by the owner."] if story.wrong else []
+    details.append(joined(finding.label or finding.standing.capitalize(), finding.text, by=": "))
     for item in story.case.evidence:
         about = ", ".join(filter(None, (item.alignment, item.publisher, item.as_of)))
         details.append(f"Evidence{f' ({about})' if finding.label else ''}: {item.snippet}")
     details += [f"Note: {warning}" for warning in finding.warnings]
     for source in story.case.sources:
         details.append(
-            f"{finding.credit}: {', '.join(filter(None, (source.name, source.as_of, source.url)))}"
+            f"{finding.credit}: {joined(source.name, source.as_of, source.url, by=', ')}"
         )
     by = f" ({claim.speaker})" if claim.speaker and rated_claims(story.mode) else ""
     heading = f"{when}  Fact {story.id}{by}: {claim.wording}"

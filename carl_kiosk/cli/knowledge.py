@@ -1,16 +1,13 @@
 """`carl knowledge add`, `list` and `remove`."""
 
 import json
-import time
 from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from pathlib import Path
-
-from tqdm import tqdm
 
 from carl_kiosk.cli import wikipedia as get
-from carl_kiosk.cli.terminal import say, tell
+from carl_kiosk.cli.progress import progress_bar
+from carl_kiosk.cli.terminal import how_many, say, tell
 from carl_kiosk.config.settings import Settings
 from carl_kiosk.core.errors import Fault
 from carl_kiosk.knowledge.library import changes
@@ -19,8 +16,6 @@ from carl_kiosk.knowledge.personas import Personas
 from carl_kiosk.modes.registry import mode_of
 
 _PUBLIC_FIELDS = ("title", "kind", "articles", "as_of", "persona", "path")
-#: How often progress is told where there is no terminal to draw a bar in.
-_TELL_SECONDS = 5
 
 
 def run(args: Namespace, settings: Settings) -> int:
@@ -34,7 +29,7 @@ def _add(args: Namespace, settings: Settings) -> int:
         for entry in entries:
             say(f"{verb} {_described(entry)}.")
     if report.unchanged:
-        say(f"Skipped {_counted(len(report.unchanged), 'unchanged file')}.")
+        say(f"Skipped {how_many(len(report.unchanged), 'unchanged file')}.")
     for path in report.passed_over:
         tell(f"Passed over {path}: Carl does not read its kind.")
     for sentence in report.refused:
@@ -81,29 +76,14 @@ _ACTIONS = {"add": _add, "list": _list, "remove": _remove, "get": get.run}
 
 def _described(entry: Entry) -> str:
     details = [
-        _counted(entry.articles, "article") if entry.kind in ("zim", "jsonl") else None,
+        how_many(entry.articles, "article") if entry.kind in ("zim", "jsonl") else None,
         entry.as_of,
         entry.persona and f"for {entry.persona}",
     ]
     return f"{entry.title} ({', '.join(filter(None, details))})"
 
 
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 @contextmanager
 def _progress() -> Iterator[changes.Progress]:
-    told = time.monotonic()
-
-    def progress(path: Path, done: int, total: int) -> None:
-        nonlocal told
-        if not bar.disable:
-            bar.total = total
-            bar.update(done - bar.n)
-        elif time.monotonic() - told > _TELL_SECONDS:
-            told = time.monotonic()
-            tell(f"Reading {path.name}: {done / max(total, 1):.0%} of all is done.")
-
-    with tqdm(desc="Reading", unit="B", unit_scale=True, leave=False, disable=None) as bar:
-        yield progress
+    with progress_bar(tell_seconds=5) as progress:
+        yield lambda _, done, total: progress("Reading", done, total)

@@ -17,7 +17,6 @@ from pkgutil import resolve_name
 from carl_kiosk.app import first_frame
 from carl_kiosk.app.first_frame import Screens
 from carl_kiosk.app.last_good import LastGood
-from carl_kiosk.app.loop.output import Output
 from carl_kiosk.app.settings import load, state_folder, table_language
 from carl_kiosk.appliance import systemd
 from carl_kiosk.appliance.holdings import RESTORES
@@ -31,7 +30,7 @@ from carl_kiosk.config.paths import ASSETS
 from carl_kiosk.config.saved import Saved
 from carl_kiosk.config.schema import Key
 from carl_kiosk.config.settings import Settings
-from carl_kiosk.core.commands import Command, ReportBanner
+from carl_kiosk.core.commands import Command, Output, ReportBanner
 from carl_kiosk.core.errors import Broken, Fault, Mistake
 from carl_kiosk.core.facts import Outcome
 from carl_kiosk.core.wording import Phrase, joined
@@ -162,16 +161,6 @@ def _in_own_module(name: str) -> Callable[[Namespace, Settings], int]:
     return lambda args, settings: resolve_name(f"{__package__}.{name}")(args, settings)
 
 
-def _measure(args: Namespace, settings: Settings) -> int:
-    from carl_kiosk.cli import measure as measuring
-
-    if args.clear:
-        measuring.clear(settings)
-    else:
-        measuring.measure(settings, args.input)
-    return 0
-
-
 def _card(args: Namespace, settings: Settings) -> int:
     from carl_kiosk.app.privacy import privacy_line
     from carl_kiosk.web.box_card import box_card
@@ -234,7 +223,7 @@ _COMMANDS: dict[str, Callable[[Namespace, Settings], int]] = {
     "history": _in_own_module("history:run"),
     "backup": _in_own_module("backup:backup"),
     "restore": _in_own_module("backup:restore"),
-    "measure": _measure,
+    "measure": _in_own_module("measure:run"),
     "card": _card,
     "config": _config,
     "setup": _setup,

@@ -1,11 +1,11 @@
 """`carl measure`: listening to the table, and saving the floor that suits it."""
 
 import threading
+from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from carl_kiosk.app import devices as parts
-from carl_kiosk.app import inputs
+from carl_kiosk.app import devices, inputs
 from carl_kiosk.audio.floor import FLOOR, SURVEY_SECONDS, Survey
 from carl_kiosk.audio.speech import SAMPLE_RATE
 from carl_kiosk.cli.terminal import say, tell
@@ -14,10 +14,20 @@ from carl_kiosk.config.settings import Settings
 from carl_kiosk.core.errors import Fault
 
 
-def measure(settings: Settings, heard: str | None) -> None:
+def run(args: Namespace, settings: Settings) -> int:
+    if args.clear:
+        with _saving(settings):
+            forget_saved(settings.state_dir, FLOOR)
+        say("The measured floor is forgotten.")
+    else:
+        _measure(settings, args.input)
+    return 0
+
+
+def _measure(settings: Settings, heard: str | None) -> None:
     """From the named microphone or file, or else the one in the settings."""
     source = inputs.source(heard, settings, paced=False)
-    survey, stop, samples = Survey(parts.detector(settings)), threading.Event(), 0
+    survey, stop, samples = Survey(devices.detector(settings)), threading.Event(), 0
     tell(
         f"Listening for {SURVEY_SECONDS} seconds. With the television off,"
         " say a sentence from each seat in turn, in your usual voice."
@@ -31,12 +41,6 @@ def measure(settings: Settings, heard: str | None) -> None:
     with _saving(settings):
         amend_saved(settings.state_dir, Saved({FLOOR: str(found.floor_db)}))
     say(str(found), "This is saved. `carl measure --clear` undoes it.")
-
-
-def clear(settings: Settings) -> None:
-    with _saving(settings):
-        forget_saved(settings.state_dir, FLOOR)
-    say("The measured floor is forgotten.")
 
 
 @contextmanager

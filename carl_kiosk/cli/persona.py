@@ -9,7 +9,7 @@ import tempfile
 from argparse import Namespace
 from pathlib import Path
 
-from carl_kiosk.cli.terminal import say
+from carl_kiosk.cli.terminal import how_many, say
 from carl_kiosk.config.settings import Settings
 from carl_kiosk.config.textfile import read_small
 from carl_kiosk.core.errors import Mistake
@@ -22,12 +22,9 @@ def run(args: Namespace, settings: Settings) -> int:
 
 
 def _list(args: Namespace, settings: Settings, personas: Personas) -> None:
+    describe = _as_json if args.json else _headline
     for persona in personas.all():
-        say(
-            _as_json(persona, settings, personas)
-            if args.json
-            else _headline(persona, settings, personas)
-        )
+        say(describe(persona, settings, personas))
 
 
 def _show(args: Namespace, settings: Settings, personas: Personas) -> None:
@@ -65,7 +62,7 @@ _ACTIONS = {"list": _list, "show": _show, "add": _add, "edit": _edit, "remove": 
 def _headline(persona: Persona, settings: Settings, personas: Personas) -> str:
     count = len(personas.documents(persona.name))
     details = [
-        f"{count:,} document{'s' * (count > 1)}" if count else "sees the documents of no persona",
+        how_many(count, "document") if count else "sees the documents of no persona",
         "comes with Carl" * is_shipped(persona.name),
         "in use" * is_same(persona.name, settings.assist.persona),
     ]

@@ -21,8 +21,7 @@ def run(args: Namespace) -> int:
         say("This wipes, for good:", *(f"  {step.what}" for step in plan.steps))
         say("The models, the starter knowledge, a downloaded Wikipedia and config.ini stay.")
         say("So do the settings for how the screen, the button and the LED are fitted.")
-        if not (args.yes or agrees("Reset Carl?", "Nothing was changed")):
-            tell("Nothing was changed.")
+        if not (args.yes or agrees("Reset Carl?")):
             return 1
     with appliance.stopped(args.appliance) if args.appliance and plan.steps else nullcontext():
         # Carl may have saved more while the question waited, or as it stopped.

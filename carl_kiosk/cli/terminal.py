@@ -1,14 +1,22 @@
 """Writing to the terminal: output on stdout, and words to the person on stderr."""
 
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from carl_kiosk.core.errors import Fault, Mistake
 
 
 def say(*lines: str) -> None:
     """Write lines of output."""
-    try:
+    with writing():
         print(*map(_printable, lines), sep="\n", flush=True)
+
+
+@contextmanager
+def writing() -> Iterator[None]:
+    try:
+        yield
     except BrokenPipeError:
         raise
     except OSError as error:
@@ -21,12 +29,18 @@ def tell(text: str) -> None:
         print(f"carl: {_printable(line)}", file=sys.stderr, flush=True)
 
 
-def agrees(question: str, otherwise: str) -> bool:
-    """Raises Mistake, which begins with `otherwise`, if there is nobody to ask."""
+def agrees(question: str, otherwise: str = "Nothing was changed") -> bool:
+    """A no is answered with `otherwise`. Raises Mistake if there is nobody to ask."""
     if not (sys.stdin and sys.stdin.isatty()):
         raise Mistake(f"{otherwise}: without a terminal to ask in, add --yes.")
     print(f"{question} [y/N] ", end="", file=sys.stderr, flush=True)
-    return sys.stdin.buffer.readline().strip().lower() in (b"y", b"yes")
+    if not (is_yes := sys.stdin.buffer.readline().strip().lower() in (b"y", b"yes")):
+        tell(f"{otherwise}.")
+    return is_yes
+
+
+def how_many(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def _printable(text: str) -> str:

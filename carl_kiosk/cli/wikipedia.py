@@ -1,14 +1,11 @@
 """`carl knowledge get`."""
 
 import sys
-import time
 from argparse import Namespace
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from pathlib import Path
 
-from tqdm import tqdm
-
+from carl_kiosk.cli.progress import progress_bar
 from carl_kiosk.cli.terminal import say, tell
 from carl_kiosk.config.settings import Settings
 from carl_kiosk.core.errors import Fault, Mistake
@@ -18,10 +15,7 @@ from carl_kiosk.knowledge.kiwix.editions import NAMES, USUAL_BYTES, Edition
 from carl_kiosk.knowledge.kiwix.install import size_text
 from carl_kiosk.knowledge.library import encyclopedia
 from carl_kiosk.knowledge.library.encyclopedia import Pending
-from carl_kiosk.net.download import Phase, Progress
 
-#: How often progress is told where there is no terminal to draw a bar in.
-_TELL_SECONDS = 30
 _AUTO, _NONE = "auto", "none"
 _SMALLEST = min(NAMES, key=USUAL_BYTES.__getitem__)
 
@@ -45,7 +39,7 @@ def run(args: Namespace, settings: Settings) -> int:
     if not (edition := editions.get(name)):
         raise Fault(f"Kiwix does not offer {name} at the moment, only {', '.join(editions)}.")
     tell(f"Getting {edition.filename}, {size_text(edition.size_bytes)}. Run this again to resume.")
-    with _progress() as progress:
+    with progress_bar(tell_seconds=30) as progress:
         entry = kiwix.get(settings, edition, folder, progress=progress)
     say(f"Added {entry.title} ({entry.articles:,} articles, {edition.month}).", f"  {entry.path}")
     return 0
@@ -91,25 +85,3 @@ def _choose(editions: Iterable[Edition]) -> str:
             tell(str(mistake))
         else:
             return name
-
-
-@contextmanager
-def _progress() -> Iterator[Progress]:
-    told, shown = time.monotonic(), None
-
-    def progress(phase: Phase, done: int, total: int) -> None:
-        nonlocal told, shown
-        if not bar.disable:
-            if phase is not shown:
-                shown = phase
-                bar.set_description(phase, refresh=False)
-                bar.reset(total)
-                # What an earlier run fetched must not count towards the speed.
-                bar.n = bar.last_print_n = bar.initial = done
-            bar.update(done - bar.n)
-        elif time.monotonic() - told > _TELL_SECONDS:
-            told = time.monotonic()
-            tell(f"{phase}: {done / total:.0%} of {size_text(total)}.")
-
-    with tqdm(unit="B", unit_scale=True, leave=False, disable=None) as bar:
-        yield progress

@@ -86,8 +86,9 @@ class Banners:
     def erase(self, checks: Collection[int]) -> None:
         self._finished = [each for each in self._finished if each.banner.origin not in checks]
 
-    def holds(self, check: int) -> bool:
-        return any(each.banner.check == check for each in self._finished)
+    def stands(self, banner: Banner) -> bool:
+        """Whether nothing has taken this finished banner back."""
+        return any(each.banner.check == banner.check for each in self._finished)
 
     def is_read(self, now: float) -> bool:
         return all(now >= showing.read_at for showing in self._finished)

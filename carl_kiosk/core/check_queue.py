@@ -52,7 +52,7 @@ class CheckQueue:
         self.vetoes = vetoes
         self.banners = Banners(policy.limits.repeat_seconds, policy.limits.linger_seconds)
         #: The check that the workers were last told to run, until it ends or is cancelled.
-        self._running: Check | None = None
+        self.running: Check | None = None
         #: Verdicts and replies that no check made are numbered among those that one did.
         self._ids = counters.checks
         self._published: deque[_Published] = deque(maxlen=_REMEMBERED)
@@ -86,7 +86,7 @@ class CheckQueue:
         """Put up a reply that rests on no fact."""
         if banner.repeats and self.is_wrong(banner):
             banner = _MARKED_WRONG
-        banner = _stamped(banner, next(self._ids), is_asked=utterance is not None)
+        banner = replace(banner, check=next(self._ids), is_asked=utterance is not None)
         banner = self._translated(banner, utterance)
         self.banners.finish(banner, now, insist=True)
         return ReportBanner(None, banner, utterance)
@@ -95,7 +95,9 @@ class CheckQueue:
         if check := self._current(check_id):
             is_allowed = not self.vetoes.may_forbid(check.fact)
             if is_allowed and (banner := self._policy.draft(check.fact, text, now)):
-                self.banners.draft(_stamped(banner, check.id, is_asked=check.fact.is_asked), now)
+                self.banners.draft(
+                    replace(banner, check=check.id, is_asked=check.fact.is_asked), now
+                )
             else:
                 self.banners.hold(text)
 
@@ -103,7 +105,7 @@ class CheckQueue:
         check = self._current(check_id)
         if check is None:
             return
-        self._running = None
+        self.running = None
         ruling = self._rule(check.fact, verdict, now)
         if ruling.banner and self.vetoes.silences(check.fact, ruling.banner):
             ruling = Ruling.withheld(verdict, Outcome.SKIP, "it holds a blocked word")
@@ -123,16 +125,12 @@ class CheckQueue:
         yield from self._drop(self.ledger.drop_overtaken(now), "the talk moved on", now)
         yield from self._cancel_unwanted()
         if check := self.ledger.begin(now):
-            self._running = check
+            self.running = check
             yield RunCheck(check)
         excess = self.ledger.drop_excess()
         yield from self._drop(excess, "the queue was full", now)
         # One that the policy was holding back was not waiting for Carl.
         return any(self._policy.next_up([fact], now) for fact in (*stale, *excess))
-
-    def stands(self, banner: Banner) -> bool:
-        """Whether nothing has taken this finished banner back."""
-        return self.banners.holds(banner.check)
 
     def erase(self, checks: frozenset[int]) -> Erase:
         """Forget what these checks settled, and say what everyone else must forget."""
@@ -166,7 +164,7 @@ class CheckQueue:
 
     def _placeholder(self) -> Banner | None:
         """Whoever asked sees that Carl has heard, until their own reply begins to stream."""
-        drafted = self._running.fact if self._running and self.banners.has_draft else None
+        drafted = self.running.fact if self.running and self.banners.has_draft else None
         if drafted and self._policy.placeholder(drafted):
             return None
         for fact in self.ledger.open_facts:
@@ -192,7 +190,7 @@ class CheckQueue:
         if ruling.banner is None:
             yield replace(report, reason=ruling.reason)
             return
-        banner = _stamped(ruling.banner, check_id, is_asked=fact.is_asked)
+        banner = replace(ruling.banner, check=check_id, is_asked=fact.is_asked)
         banner = self._translated(banner, fact.utterance if fact.is_asked else None)
         if self.banners.finish(banner, now, insist=fact.is_asked):
             yield report
@@ -201,16 +199,11 @@ class CheckQueue:
             yield replace(report, reason="it has just been shown")
 
     def _cancel_unwanted(self) -> Iterator[Command]:
-        if self._running and self._running is not self.ledger.in_flight:
-            yield CancelCheck(self._running)
-            self._running = None
+        if self.running and self.running is not self.ledger.in_flight:
+            yield CancelCheck(self.running)
+            self.running = None
             self.banners.withdraw()
 
     def _current(self, check_id: int) -> Check | None:
         check = self.ledger.in_flight
         return check if check and check.id == check_id else None
-
-
-def _stamped(banner: Banner, check_id: int, *, is_asked: bool) -> Banner:
-    """With what no policy need say of it. Every banner that goes up passes through here."""
-    return replace(banner, check=check_id, is_asked=is_asked)

@@ -1,5 +1,6 @@
 """What the flow asks of the world: orders for the workers, and reports for whoever watches."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from carl_kiosk.core.facts import Check, Fact, Talk, Verdict
@@ -7,28 +8,32 @@ from carl_kiosk.core.scene import Banner
 from carl_kiosk.core.talk import Utterance
 
 
+class Command:
+    __slots__ = ()
+
+
 @dataclass(frozen=True, slots=True)
-class StartListening:
+class StartListening(Command):
     pass
 
 
 @dataclass(frozen=True, slots=True)
-class StopListening:
+class StopListening(Command):
     pass
 
 
 @dataclass(frozen=True, slots=True)
-class PowerOff:
+class PowerOff(Command):
     pass
 
 
 @dataclass(frozen=True, slots=True)
-class Invite:
+class Invite(Command):
     """Make a code for pairing a phone."""
 
 
 @dataclass(frozen=True, slots=True)
-class Erase:
+class Erase(Command):
     """The one way to forget: whoever holds any of this must destroy it."""
 
     #: All of the last so many seconds.
@@ -41,7 +46,7 @@ class Erase:
 
 
 @dataclass(frozen=True, slots=True)
-class ConfirmErasure:
+class ConfirmErasure(Command):
     """What was typed is an order to forget, and nothing has been erased."""
 
     ticket: str | None
@@ -50,12 +55,12 @@ class ConfirmErasure:
 
 
 @dataclass(frozen=True, slots=True)
-class Welcomed:
+class Welcomed(Command):
     """The first start's lesson is over."""
 
 
 @dataclass(frozen=True, slots=True)
-class Say:
+class Say(Command):
     """Read a banner aloud, and post `Said` when that is over."""
 
     check: int
@@ -64,35 +69,35 @@ class Say:
 
 
 @dataclass(frozen=True, slots=True)
-class Hush:
+class Hush(Command):
     pass
 
 
 @dataclass(frozen=True, slots=True)
-class RunGate:
+class RunGate(Command):
     request: int
     #: With one new utterance.
     talk: Talk
 
 
 @dataclass(frozen=True, slots=True)
-class RunSpotter:
+class RunSpotter(Command):
     request: int
     talk: Talk
 
 
 @dataclass(frozen=True, slots=True)
-class RunCheck:
+class RunCheck(Command):
     check: Check
 
 
 @dataclass(frozen=True, slots=True)
-class CancelCheck:
+class CancelCheck(Command):
     check: Check
 
 
 @dataclass(frozen=True, slots=True)
-class ReportHeard:
+class ReportHeard(Command):
     utterance: Utterance
     #: False for words that no transcript may hold.
     may_keep: bool = True
@@ -101,12 +106,12 @@ class ReportHeard:
 
 
 @dataclass(frozen=True, slots=True)
-class ReportSpotted:
+class ReportSpotted(Command):
     fact: Fact
 
 
 @dataclass(frozen=True, slots=True)
-class ReportVerdict:
+class ReportVerdict(Command):
     fact: Fact
     verdict: Verdict
     #: For the log: why the fact was dropped, or its banner held back.
@@ -118,7 +123,7 @@ class ReportVerdict:
 
 
 @dataclass(frozen=True, slots=True)
-class ReportBanner:
+class ReportBanner(Command):
     #: A reply such as "Yes?" rests on no fact, and one to the button on no utterance either.
     fact: Fact | None
     banner: Banner
@@ -128,33 +133,14 @@ class ReportBanner:
 
 
 @dataclass(frozen=True, slots=True)
-class ReportPrivacy:
+class ReportPrivacy(Command):
     text: str
 
 
 @dataclass(frozen=True, slots=True)
-class ReportFault:
+class ReportFault(Command):
     text: str
 
 
-Command = (
-    StartListening
-    | StopListening
-    | PowerOff
-    | Invite
-    | Erase
-    | ConfirmErasure
-    | Welcomed
-    | Say
-    | Hush
-    | RunGate
-    | RunSpotter
-    | RunCheck
-    | CancelCheck
-    | ReportHeard
-    | ReportSpotted
-    | ReportVerdict
-    | ReportBanner
-    | ReportPrivacy
-    | ReportFault
-)
+#: Whatever prints, records or serves a command. With a banner comes its latency in seconds.
+Output = Callable[[Command, float | None], None]

@@ -8,7 +8,6 @@ from carl_kiosk.core import events
 from carl_kiosk.core.commands import Command, Invite, PowerOff
 from carl_kiosk.core.gestures import Gesture, Gestures
 from carl_kiosk.core.policy import Forgetting
-from carl_kiosk.core.routing import ForgetOrder
 from carl_kiosk.core.scene import Choice, Invitation, Scene
 from carl_kiosk.core.speaking import Speaking
 from carl_kiosk.core.switch import Switch
@@ -41,11 +40,11 @@ class Controls:
             menu=self._menu if now < self._menu_until else (),
         )
 
-    def due(self, now: float) -> Iterator[Command | ForgetOrder]:
+    def due(self, now: float) -> Iterator[Command | Forgetting]:
         yield from self._obey(self._button.tick(now), now)
         yield from self._obey_finger(self._finger.tick(now), now)
 
-    def react(self, event: events.Event, now: float) -> Iterator[Command | ForgetOrder]:  # noqa: C901
+    def react(self, event: events.Event, now: float) -> Iterator[Command | Forgetting]:  # noqa: C901
         match event:
             case events.Pressed():
                 yield from self._obey(self._button.tap(now), now)
@@ -77,13 +76,13 @@ class Controls:
             case events.StayedOn():
                 self._powering_off = False
 
-    def _obey_finger(self, gesture: Gesture | None, now: float) -> Iterator[Command | ForgetOrder]:
+    def _obey_finger(self, gesture: Gesture | None, now: float) -> Iterator[Command | Forgetting]:
         if gesture is Gesture.SHORT_HOLD:
             self._menu_until = now + _MENU_SECONDS
         else:
             yield from self._obey(gesture, now)
 
-    def _choose(self, choice: Choice | None, now: float) -> Iterator[Command | ForgetOrder]:
+    def _choose(self, choice: Choice | None, now: float) -> Iterator[Command | Forgetting]:
         self._touched, self._menu_until, self._chosen_at = None, now, now
         if choice is Choice.PAIR:
             yield from self._obey(Gesture.SHORT_HOLD, now)
@@ -96,7 +95,7 @@ class Controls:
         self._invited_until = self._menu_until = now
         return was_shown
 
-    def _obey(self, gesture: Gesture | None, now: float) -> Iterator[Command | ForgetOrder]:
+    def _obey(self, gesture: Gesture | None, now: float) -> Iterator[Command | Forgetting]:
         match None if self._powering_off else gesture:
             case Gesture.TAP if self.speaking.hush() or self._put_away(now):
                 # It counts as a tap, for a second may follow, and switches nothing.
@@ -107,7 +106,7 @@ class Controls:
             case Gesture.DOUBLE_TAP:
                 # The first tap was obeyed at once, since the screen must not wait for a second.
                 self._switch.undo_tap(now)
-                yield ForgetOrder(Forgetting(), None)
+                yield Forgetting()
             case Gesture.SHORT_HOLD:
                 self._menu_until = now
                 yield Invite()

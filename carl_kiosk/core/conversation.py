@@ -2,6 +2,7 @@
 
 from collections import deque
 from dataclasses import replace
+from itertools import count
 
 from carl_kiosk.core.commands import RunSpotter
 from carl_kiosk.core.counters import Counters
@@ -23,12 +24,13 @@ class Conversation:
         #: The numbers of those that are for the gate alone, since a spotter may be a service.
         self._withheld: set[int] = set()
         self._unspotted: deque[Utterance] = deque(maxlen=unspotted)
-        self._requests_made = 0
-        self._request_out: int | None = None
+        self._requests = count(1)
+        #: The request that has yet to be answered.
+        self.out: RunSpotter | None = None
 
     @property
     def is_spotted(self) -> bool:
-        return self._request_out is None and not self._unspotted
+        return self.out is None and not self._unspotted
 
     @property
     def is_full(self) -> bool:
@@ -55,23 +57,21 @@ class Conversation:
         return Talk((), tuple(said[-_CONTEXT_UTTERANCES:]), facts)
 
     def request(self, facts: tuple[Fact, ...]) -> RunSpotter | None:
-        if self._request_out is not None or not self._unspotted:
+        if self.out or not self._unspotted:
             return None
         size = min(len(self._unspotted), _BATCH_UTTERANCES)
         new = tuple(self._unspotted.popleft() for _ in range(size))
         earlier = tuple(each for each in self._earlier if each.number not in self._withheld)
         facts = tuple(each for each in facts if each.utterance.number not in self._withheld)
-        talk = Talk(new, earlier, facts)
         self._earlier.extend(new)
-        self._requests_made += 1
-        self._request_out = self._requests_made
-        return RunSpotter(self._request_out, talk)
+        self.out = RunSpotter(next(self._requests), Talk(new, earlier, facts))
+        return self.out
 
     def accept(self, request: int) -> bool:
         """Close a request. False if it belongs to a conversation that is over."""
-        if request != self._request_out:
+        if not self.out or request != self.out.request:
             return False
-        self._request_out = None
+        self.out = None
         return True
 
     def forget_context(self) -> None:
@@ -83,4 +83,4 @@ class Conversation:
         self._earlier.clear()
         self._withheld.clear()
         self._unspotted.clear()
-        self._request_out = None
+        self.out = None

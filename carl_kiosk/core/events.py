@@ -10,40 +10,44 @@ from carl_kiosk.core.talk import Utterance
 from carl_kiosk.core.vetoes import Vetoes
 
 
+class Event:
+    __slots__ = ()
+
+
 @dataclass(frozen=True, slots=True)
-class Pressed:
+class Pressed(Event):
     """The space bar."""
 
 
 @dataclass(frozen=True, slots=True)
-class Touched:
+class Touched(Event):
     """A finger or the mouse comes down on the screen, perhaps on a target of the menu."""
 
     choice: Choice | None = None
 
 
 @dataclass(frozen=True, slots=True)
-class Lifted:
+class Lifted(Event):
     choice: Choice | None = None
 
 
 @dataclass(frozen=True, slots=True)
-class ButtonDown:
+class ButtonDown(Event):
     pass
 
 
 @dataclass(frozen=True, slots=True)
-class ButtonUp:
+class ButtonUp(Event):
     pass
 
 
 @dataclass(frozen=True, slots=True)
-class StayedOn:
+class StayedOn(Event):
     """The power could not be switched off."""
 
 
 @dataclass(frozen=True, slots=True)
-class Indicating:
+class Indicating(Event):
     """Whether a part, the screen or the LED, can now show that Carl listens."""
 
     part: str
@@ -51,29 +55,29 @@ class Indicating:
 
 
 @dataclass(frozen=True, slots=True)
-class Quit:
+class Quit(Event):
     pass
 
 
 @dataclass(frozen=True, slots=True)
-class Reload:
+class Reload(Event):
     """The settings have changed."""
 
 
 @dataclass(frozen=True, slots=True)
-class Listen:
+class Listen(Event):
     """The phone's start and stop."""
 
     on: bool
 
 
 @dataclass(frozen=True, slots=True)
-class Dismissed:
+class Dismissed(Event):
     """Take the banners off the screen."""
 
 
 @dataclass(frozen=True, slots=True)
-class Forget:
+class Forget(Event):
     """Something has been deleted from the history, and must go from everywhere else too."""
 
     #: All of the last so many seconds.
@@ -91,7 +95,7 @@ class ErasureState(Enum):
 
 
 @dataclass(frozen=True, slots=True)
-class Erased:
+class Erased(Event):
     """The history's report on a request to erase."""
 
     request: int
@@ -99,17 +103,17 @@ class Erased:
 
 
 @dataclass(frozen=True, slots=True)
-class Vetoed:
+class Vetoed(Event):
     vetoes: Vetoes
 
 
 @dataclass(frozen=True, slots=True)
-class PairingWanted:
+class PairingWanted(Event):
     """The key that stands for a short hold."""
 
 
 @dataclass(frozen=True, slots=True)
-class Invited:
+class Invited(Event):
     """The code for pairing a phone, or None once it has been used."""
 
     invitation: Invitation | None
@@ -117,36 +121,36 @@ class Invited:
 
 
 @dataclass(frozen=True, slots=True)
-class Waiting:
+class Waiting(Event):
     """Carl is still starting, and this sentence says what it is waiting for."""
 
     text: str
 
 
 @dataclass(frozen=True, slots=True)
-class Tip:
+class Tip(Event):
     """What the owner could do for Carl, though nothing is wrong. None once it is done."""
 
     text: str | None
 
 
 @dataclass(frozen=True, slots=True)
-class Ready:
+class Ready(Event):
     """The engines are loaded."""
 
 
 @dataclass(frozen=True, slots=True)
-class Level:
+class Level(Event):
     steps: int
 
 
 @dataclass(frozen=True, slots=True)
-class Heard:
+class Heard(Event):
     utterance: Utterance
 
 
 @dataclass(frozen=True, slots=True)
-class HeardOver:
+class HeardOver(Event):
     """What was said over Carl's voice, which is listened to for orders and nothing else."""
 
     utterance: Utterance
@@ -155,38 +159,38 @@ class HeardOver:
 
 
 @dataclass(frozen=True, slots=True)
-class SpeakerFound:
+class SpeakerFound(Event):
     """Whether there is now a speaker, and a voice ready for it."""
 
     found: bool
 
 
 @dataclass(frozen=True, slots=True)
-class Said:
+class Said(Event):
     """The voice has done with this banner."""
 
     check: int
 
 
 @dataclass(frozen=True, slots=True)
-class InputEnded:
+class InputEnded(Event):
     """A recording has been heard to its end."""
 
 
 @dataclass(frozen=True, slots=True)
-class Judged:
+class Judged(Event):
     request: int
     judgement: Judgement
 
 
 @dataclass(frozen=True, slots=True)
-class Spotted:
+class Spotted(Event):
     request: int
     spots: tuple[Spot, ...]
 
 
 @dataclass(frozen=True, slots=True)
-class Drafted:
+class Drafted(Event):
     """A banner's whole text so far. An empty text withdraws it."""
 
     check: int
@@ -194,13 +198,13 @@ class Drafted:
 
 
 @dataclass(frozen=True, slots=True)
-class Checked:
+class Checked(Event):
     check: int
     verdict: Verdict
 
 
 @dataclass(frozen=True, slots=True)
-class Sending:
+class Sending(Event):
     """What a stage sends off the device from now on."""
 
     stage: str
@@ -208,7 +212,7 @@ class Sending:
 
 
 @dataclass(frozen=True, slots=True)
-class Spent:
+class Spent(Event):
     dollars: float
 
 
@@ -226,7 +230,7 @@ BUTTON = "button"
 
 
 @dataclass(frozen=True, slots=True)
-class Faulted:
+class Faulted(Event):
     part: str
     text: str
     impact: Impact = Impact.LOSS
@@ -235,42 +239,5 @@ class Faulted:
 
 
 @dataclass(frozen=True, slots=True)
-class Mended:
+class Mended(Event):
     part: str
-
-
-Event = (
-    Pressed
-    | Touched
-    | Lifted
-    | ButtonDown
-    | ButtonUp
-    | StayedOn
-    | Indicating
-    | Quit
-    | Reload
-    | Listen
-    | Dismissed
-    | Forget
-    | Erased
-    | Vetoed
-    | PairingWanted
-    | Invited
-    | Waiting
-    | Tip
-    | Ready
-    | Level
-    | Heard
-    | HeardOver
-    | SpeakerFound
-    | Said
-    | InputEnded
-    | Judged
-    | Spotted
-    | Drafted
-    | Checked
-    | Sending
-    | Spent
-    | Faulted
-    | Mended
-)

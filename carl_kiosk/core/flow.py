@@ -12,6 +12,7 @@ from carl_kiosk.core.commands import (
     Erase,
     ReportBanner,
     ReportFault,
+    RunCheck,
     StartListening,
     StopListening,
 )
@@ -23,10 +24,9 @@ from carl_kiosk.core.guide import Guide
 from carl_kiosk.core.notices import Notices
 from carl_kiosk.core.policy import Forgetting, Policy
 from carl_kiosk.core.recap import Recaps
-from carl_kiosk.core.routing import TOO_SLOW, ForgetOrder, Router, SetReply, Step
+from carl_kiosk.core.routing import TOO_SLOW, Router, SetReply, Step
 from carl_kiosk.core.scene import Banner, BannerKind, Leaving, Message, Scene, State
 from carl_kiosk.core.speaking import Speaking
-from carl_kiosk.core.standing_orders import StandingOrders
 from carl_kiosk.core.switch import Switch, Timers
 from carl_kiosk.core.talk import Audience, Utterance
 from carl_kiosk.core.vetoes import LOST, Vetoes
@@ -59,7 +59,6 @@ class Flow:
 
         With `has_history`, nothing is called forgotten until an `Erased` event says that it is.
         """
-        self.standing_orders = StandingOrders()
         self._switch = Switch(timers, on=listen)
         self._guide = guide or Guide()
         self._captions = Captions() if captions else None
@@ -108,6 +107,13 @@ class Flow:
         """Whether Carl listens, or will as soon as it can."""
         return self._switch.on
 
+    @property
+    def standing_orders(self) -> list[Command]:
+        """What the workers were told to do and have not finished, for any that take their place."""
+        listening = StartListening() if self.state is State.LISTENING else None
+        check = self._checks.running and RunCheck(self._checks.running)
+        return [order for order in (listening, *self._router.requests_out, check) if order]
+
     def is_read(self, now: float) -> bool:
         return self._checks.banners.is_read(now)
 
@@ -134,7 +140,6 @@ class Flow:
         return self._checks.dress(scene, now, self._promises.placeholder)
 
     def handle(self, event: events.Event, now: float) -> list[Command]:
-        self.standing_orders.answer(event)
         return [*self._carry_out(self._react(event, now), now), *self.tick(now)]
 
     def tick(self, now: float) -> list[Command]:
@@ -148,10 +153,14 @@ class Flow:
 
     def _clear(self) -> list[Command]:
         """Drop the talk, the facts and the banners."""
-        for memory in (self.standing_orders, self._router, self._guide, self._captions):
-            if memory:
-                memory.clear()
+        self._router.clear()
+        self._take_down_words()
         return list(self._checks.clear())
+
+    def _take_down_words(self) -> None:
+        self._guide.clear()
+        if self._captions:
+            self._captions.clear()
 
     def _carry_out(self, steps: Iterable[Step], now: float) -> Iterator[Command]:
         for step in steps:
@@ -167,10 +176,10 @@ class Flow:
                 yield replace(self._checks.show(banner, utterance, now), quotation=quotation)
                 if pause:
                     self._speaking.hush()
-            case ForgetOrder(what, said) if said and not said.may_erase:
-                yield ConfirmErasure(said.ticket, what.everything and self.state is State.LISTENING)
-            case ForgetOrder(what, said):
-                yield from self._forget(what, said, now)
+            case Forgetting(said, everything) if said and not said.may_erase:
+                yield ConfirmErasure(said.ticket, everything and self.state is State.LISTENING)
+            case Forgetting():
+                yield from self._forget(step, now)
             case _:
                 yield step
 
@@ -178,7 +187,6 @@ class Flow:
         for command in commands:
             self._router.observe(command, now)
             self._recaps.observe(command, now)
-            self.standing_orders.give(command)
             # "Yes?" is not spoken, or Carl would be deaf to the question that follows.
             if isinstance(command, ReportBanner) and not self._awaits_request(command, now):
                 self._speaking.consider(command)
@@ -201,7 +209,7 @@ class Flow:
         if (yield from self._checks.advance(now)):
             yield TOO_SLOW
         yield from self._router.due(now)
-        yield from self._speaking.due(self._checks.stands, now)
+        yield from self._speaking.due(self._checks.banners.stands, now)
 
     def _react(self, event: events.Event, now: float) -> Iterator[Step]:  # noqa: C901
         yield from self._controls.react(event, now)
@@ -290,7 +298,8 @@ class Flow:
         self._switch.turn(False, now)
         yield from self._follow_switch(now)
 
-    def _forget(self, what: Forgetting, said: Utterance | None, now: float) -> Iterator[Command]:
+    def _forget(self, what: Forgetting, now: float) -> Iterator[Command]:
+        said = what.said
         is_whole_sitting = what.everything and self.state is State.LISTENING
         # A second more, since the history's clock is read a moment after this one.
         seconds = max(RECENT_SECONDS, now - self._sitting_began + 1 if is_whole_sitting else 0)
@@ -312,14 +321,12 @@ class Flow:
 
     def _erase(self, seconds: float, until: float, request: int | None = None) -> Iterator[Command]:
         yield from self._clear()
-        self._erased_at = until
+        self._erased_at = max(self._erased_at, until)
         yield Erase(seconds, request=request)
 
     def _erase_facts(self, checks: frozenset[int]) -> Iterator[Command]:
         if checks:
             # The talk around a fact repeats its words, and is soon replaced.
             self._router.forget_context()
-            self._guide.clear()
-            if self._captions:
-                self._captions.clear()
+            self._take_down_words()
         yield self._checks.erase(checks)

@@ -17,7 +17,8 @@ class GateQueue:
     def __init__(self) -> None:
         self._waiting: deque[Utterance] = deque()
         self._requests = count(1)
-        self._request_out: int | None = None
+        #: The request that has yet to be answered.
+        self.out: RunGate | None = None
         #: What was overheard up to the utterance of this number has been called off.
         self._cleared_at = 0
 
@@ -27,21 +28,21 @@ class GateQueue:
 
     @property
     def is_due(self) -> bool:
-        return bool(self._waiting) and self._request_out is None
+        return bool(self._waiting) and self.out is None
 
     def add(self, utterance: Utterance) -> None:
         if len(self._waiting) < _CAPACITY:
             self._waiting.append(utterance)
 
     def request(self, context: Talk) -> RunGate:
-        self._request_out = next(self._requests)
-        return RunGate(self._request_out, replace(context, new=(self._waiting[0],)))
+        self.out = RunGate(next(self._requests), replace(context, new=(self._waiting[0],)))
+        return self.out
 
     def accept(self, request: int, judgement: Judgement) -> Utterance | None:
         """The judged utterance, or None if its context has been forgotten meanwhile."""
-        if request != self._request_out:
+        if not self.out or request != self.out.request:
             return None
-        self._request_out = None
+        self.out = None
         return replace(self._waiting.popleft(), judgement=judgement)
 
     def is_called_off(self, utterance: Utterance) -> bool:
@@ -51,4 +52,4 @@ class GateQueue:
     def clear(self) -> None:
         """What waits may be an order, so it is still judged, afresh and with no context."""
         self._cleared_at = self._waiting[-1].number if self._waiting else 0
-        self._request_out = None
+        self.out = None

@@ -3,16 +3,13 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 from carl_kiosk.core.commands import Command
 from carl_kiosk.core.facts import Call, Fact, Outcome, Spot, Verdict
 from carl_kiosk.core.quoting import quotation
 from carl_kiosk.core.scene import Banner, BannerKind, Scene
 from carl_kiosk.core.talk import Utterance
-
-if TYPE_CHECKING:
-    from carl_kiosk.core.table.discretion import Discretion
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,12 +57,18 @@ class ToScreen:
 
 @dataclass(frozen=True, slots=True)
 class Forgetting:
+    #: None for a double tap.
+    said: Utterance | None = None
     #: The whole sitting, and not just its last minutes.
     everything: bool = False
     pause: bool = False
 
 
 Route = ToSpotter | ToCheck | ToScreen | Forgetting | None
+
+
+def to_spotter(utterance: Utterance) -> Route:
+    return ToSpotter(utterance) if any(map(str.isalnum, utterance.text)) else None
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,13 +101,9 @@ class Policy:
         self.limits = limits
         #: Whether the words heard may be shown.
         self.quotes = quotes
-        #: It holds the mood of the talk, if the mode minds that.
-        self.discretion: Discretion | None = None
 
     def inherit(self, earlier: "Policy") -> None:
         """Go on from the policy that the last settings gave, which may be another mode's."""
-        if self.discretion and earlier.discretion:
-            self.discretion.inherit(earlier.discretion)
 
     def hear(self, utterance: Utterance, now: float) -> None:
         """Told of all that is overheard, interim words too."""
@@ -115,7 +114,7 @@ class Policy:
 
     def route(self, utterance: Utterance, now: float) -> Route:
         """Where a final utterance goes, once the gate has judged it."""
-        return ToSpotter(utterance) if any(c.isalnum() for c in utterance.text) else None
+        return to_spotter(utterance)
 
     def admits(self, spot: Spot) -> bool:
         """Whether it may become a fact at all. One that may not leaves no trace."""
@@ -154,9 +153,7 @@ class Policy:
 
     def draft(self, fact: Fact, text: str, now: float) -> Banner | None:
         """The banner for a text that is still streaming in, if it may be shown."""
-        if fact.answer is None:
-            return Banner(0, BannerKind.ANSWER, text)
-        return Banner(0, BannerKind.CORRECTION, text, heard=self.quotation(fact))
+        return None
 
     def rule(self, fact: Fact, verdict: Verdict, now: float) -> Ruling:
         if verdict.outcome not in (Outcome.ANSWER, Outcome.CORRECTION):

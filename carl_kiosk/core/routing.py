@@ -18,13 +18,6 @@ TOO_SLOW = events.Faulted("pace", Phrase("Carl ran out of time, and left somethi
 
 
 @dataclass(frozen=True, slots=True)
-class ForgetOrder:
-    what: Forgetting
-    #: None for a double tap.
-    said: Utterance | None
-
-
-@dataclass(frozen=True, slots=True)
 class SetReply:
     """A banner that needs no check."""
 
@@ -35,7 +28,7 @@ class SetReply:
 
 
 #: A command, or something that reaches beyond the talk, and is for the flow to do.
-Step = Command | ForgetOrder | SetReply | events.Faulted
+Step = Command | Forgetting | SetReply | events.Faulted
 
 
 class Router:
@@ -48,6 +41,10 @@ class Router:
     @property
     def is_idle(self) -> bool:
         return self._unjudged.is_empty and self._conversation.is_spotted
+
+    @property
+    def requests_out(self) -> tuple[Command | None, ...]:
+        return self._unjudged.out, self._conversation.out
 
     def clear(self) -> None:
         self._unjudged.clear()
@@ -111,6 +108,6 @@ class Router:
                 quotation = utterance.text if may_keep and self.policy.quotes else None
                 yield SetReply(banner, utterance, quotation, pause)
             case Forgetting():
-                yield ForgetOrder(route, utterance)
+                yield route
             case None:
                 self._conversation.add_context(utterance)

@@ -106,10 +106,10 @@ def test_new_workers_are_given_what_the_last_ones_left_and_nothing_that_was_forg
     table = Table()
     table.say(MOONS)
     table.flow.adopt(Table().flow)
-    assert table.flow.standing_orders.all == [c.StartListening(), *table.all(c.RunCheck)]
+    assert table.flow.standing_orders == [c.StartListening(), *table.all(c.RunCheck)]
     table.find(TWO)
     assert table.scene.banner.text == TWO
     table.send(e.Heard(Utterance("A secret?")))
-    assert table.flow.standing_orders.all[1:] == table.all(c.RunSpotter)[-1:]
+    assert table.flow.standing_orders[1:] == table.all(c.RunSpotter)[-1:]
     table.send(e.Forget(300))
-    assert table.flow.standing_orders.all == [c.StartListening()]
+    assert table.flow.standing_orders == [c.StartListening()]

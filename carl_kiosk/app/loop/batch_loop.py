@@ -7,12 +7,11 @@ from collections.abc import Iterable, Iterator
 from carl_kiosk.app.loop import journal
 from carl_kiosk.app.loop.inbox import Inbox
 from carl_kiosk.app.loop.listener import NO_SPEECH
-from carl_kiosk.app.loop.output import Output
 from carl_kiosk.app.loop.workers import Workers
 from carl_kiosk.audio.speakers import Speakers
 from carl_kiosk.audio.speakers.cutter import Cutter
 from carl_kiosk.audio.speech import Speech
-from carl_kiosk.core.commands import Command, ReportFault, ReportVerdict
+from carl_kiosk.core.commands import Command, Output, ReportFault, ReportVerdict
 from carl_kiosk.core.errors import Fault
 from carl_kiosk.core.events import Event, Faulted, Heard, Impact, Listen, Ready, Spent
 from carl_kiosk.core.facts import Verdict

@@ -33,6 +33,12 @@ class Inbox:
     def close(self) -> None:
         self._closed.set()
 
+    def rounds(self, seconds: float) -> Iterator[None]:
+        """At once, and then after each such wait, until it is closed."""
+        while not self._closed.is_set():
+            yield
+            self._closed.wait(seconds)
+
     def post(self, event: Event | Exception) -> None:
         if self._closed.is_set():
             return

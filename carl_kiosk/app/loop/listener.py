@@ -32,6 +32,7 @@ _JOIN_SECONDS = 5.0
 _HUNG_SECONDS = 120.0
 
 NO_SPEECH = Faulted("speech", Phrase("No speech was found in the recording."), Impact.WORKED_AROUND)
+_BEHIND = Faulted("hear", Phrase("Carl cannot keep up, and missed some talk."))
 
 #: None marks the end of a recording.
 _Backlog = queue.Queue[Speech | None]
@@ -142,9 +143,7 @@ class Listener:
         if backlog.full():
             with suppress(queue.Empty):
                 backlog.get_nowait()
-                self._inbox.post(
-                    Faulted("hear", Phrase("Carl cannot keep up, and missed some talk."))
-                )
+                self._inbox.post(_BEHIND)
         backlog.put_nowait(speech)
 
     def _hear(self, backlog: _Backlog, turn: threading.Lock, stop: threading.Event) -> None:

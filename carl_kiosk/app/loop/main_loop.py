@@ -6,10 +6,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from carl_kiosk.app.loop import journal
-from carl_kiosk.app.loop.output import Output
 from carl_kiosk.app.loop.worker_startup import Worker
 from carl_kiosk.appliance.systemd import Watchdog
-from carl_kiosk.core.commands import Command, ReportBanner
+from carl_kiosk.core.commands import Command, Output, ReportBanner
 from carl_kiosk.core.events import (
     Event,
     Faulted,
@@ -109,7 +108,7 @@ class Kiosk:
         now = time.monotonic()
         if Ready() in events:
             # New workers take up what the last ones left.
-            for order in self._flow.standing_orders.all:
+            for order in self._flow.standing_orders:
                 self._give(order)
         commands = [command for event in events for command in self._flow.handle(event, now)]
         commands += self._flow.tick(now)
@@ -138,8 +137,7 @@ class Kiosk:
         self._first_drawn = {check: self._first_drawn.get(check, drawn_at) for check in checks}
 
     def _latency(self, command: Command) -> float | None:
-        utterance = command.utterance if isinstance(command, ReportBanner) else None
-        if not isinstance(command, ReportBanner) or not utterance or utterance.ended_at is None:
-            return None
-        drawn_at = self._first_drawn.get(command.banner.check, time.monotonic())
-        return drawn_at - utterance.ended_at
+        match command:
+            case ReportBanner(_, banner, said) if said and said.ended_at is not None:
+                return self._first_drawn.get(banner.check, time.monotonic()) - said.ended_at
+        return None

@@ -8,7 +8,7 @@ from enum import StrEnum
 from carl_kiosk.core.commands import Command, Erase, ReportBanner, ReportHeard
 from carl_kiosk.core.facts import Call, Fact, Outcome, Spot, Verdict
 from carl_kiosk.core.judgement import VoiceCommand
-from carl_kiosk.core.policy import Limits, Policy, Route, Ruling, ToSpotter
+from carl_kiosk.core.policy import Limits, Policy, Route, Ruling, ToSpotter, to_spotter
 from carl_kiosk.core.quoting import is_whole_of
 from carl_kiosk.core.scene import Banner, BannerKind
 from carl_kiosk.core.suggestions import Turn
@@ -20,6 +20,8 @@ from carl_kiosk.core.talk import Audience, Utterance
 from carl_kiosk.core.wording import joined
 
 _CONTEXT_TURNS = 3
+#: A slow spotter raises a fact after more has been said.
+_REMEMBERED_TURNS = 2 * Limits().unspotted + _CONTEXT_TURNS
 _UNQUOTED = (VoiceCommand.SETTLE, VoiceCommand.SOURCE, VoiceCommand.MORE, VoiceCommand.TENDER)
 
 
@@ -38,20 +40,18 @@ class Manners:
     emergency_number: str | None = None
 
 
-class TablePolicy(Policy):
-    def __init__(self, limits: Limits, manners: Manners = Manners()) -> None:
+class MannerlyPolicy(Policy):
+    """What every mode shares: it serves whoever speaks to Carl, and minds the mood of the talk."""
+
+    def __init__(self, limits: Limits, manners: Manners) -> None:
         super().__init__(limits, quotes=manners.quote)
         self._manners = manners
-        self.discretion = self._discretion = Discretion(politics=manners.politics)
+        self._discretion = Discretion(politics=manners.politics)
         self._requests = Requests(manners.name, manners.emergency_number)
-        self._restraint = Restraint(limits.corrections)
-        # A slow spotter raises a fact after more has been said.
-        self._turns: deque[Turn] = deque(maxlen=2 * limits.unspotted + _CONTEXT_TURNS)
 
     def inherit(self, earlier: Policy) -> None:
-        super().inherit(earlier)
-        if isinstance(earlier, TablePolicy):
-            self._turns, self._restraint = earlier._turns, earlier._restraint
+        if isinstance(earlier, MannerlyPolicy):
+            self._discretion.inherit(earlier._discretion)
             ours, theirs = self._manners, earlier._manners
             if (ours.name, ours.emergency_number) == (theirs.name, theirs.emergency_number):
                 self._requests = earlier._requests
@@ -59,12 +59,42 @@ class TablePolicy(Policy):
     def call(self, now: float) -> Call:
         return self._requests.call(now)
 
+    def keeps(self, utterance: Utterance) -> bool:
+        return not self._discretion.is_delicate(utterance)
+
+    def observe(self, command: Command, now: float) -> None:
+        self._requests.observe(command)
+        match command:
+            case ReportHeard(utterance):
+                self._discretion.hear(utterance, now)
+            case Erase(checks=checks) if checks:
+                self._discretion.forget_words()
+
+    def clear(self) -> None:
+        self._discretion.forget_words()
+        self._requests.clear()
+
+    def reset(self) -> None:
+        self._discretion.reset()
+
+
+class TablePolicy(MannerlyPolicy):
+    def __init__(self, limits: Limits, manners: Manners = Manners()) -> None:
+        super().__init__(limits, manners)
+        self._restraint = Restraint(limits.corrections)
+        self._turns: deque[Turn] = deque(maxlen=_REMEMBERED_TURNS)
+
+    def inherit(self, earlier: Policy) -> None:
+        super().inherit(earlier)
+        if isinstance(earlier, TablePolicy):
+            self._turns, self._restraint = earlier._turns, earlier._restraint
+
     def route(self, utterance: Utterance, now: float) -> Route:
         route = self._requests.route(utterance, now)
         if not isinstance(route, ToSpotter):
             return route
         is_wanted = self._manners.manner is not Manner.WHEN_ASKED and self.keeps(utterance)
-        return super().route(utterance, now) if is_wanted else None
+        return to_spotter(utterance) if is_wanted else None
 
     def admits(self, spot: Spot) -> bool:
         if spot.utterance.audience is not Audience.TABLE:
@@ -79,9 +109,6 @@ class TablePolicy(Policy):
     def annotate(self, fact: Fact) -> Fact:
         before = [turn for turn in self._turns if turn.utterance < fact.utterance.number]
         return replace(fact, context=tuple(before[-_CONTEXT_TURNS:]))
-
-    def keeps(self, utterance: Utterance) -> bool:
-        return not self._discretion.is_delicate(utterance)
 
     def excuse(self, fact: Fact) -> Ruling | None:
         if fact.audience is Audience.TABLE:
@@ -117,29 +144,21 @@ class TablePolicy(Policy):
         return self._asked(fact, ruling) if fact.audience is Audience.CARL else ruling
 
     def observe(self, command: Command, now: float) -> None:
-        self._requests.observe(command)
+        super().observe(command, now)
         match command:
-            case ReportHeard(utterance):
-                self._discretion.hear(utterance, now)
-                if command.may_keep:
-                    turn = Turn(utterance.text, utterance.speaker, utterance=utterance.number)
-                    self._turns.append(turn)
+            case ReportHeard(said, may_keep=True):
+                self._turns.append(Turn(said.text, said.speaker, utterance=said.number))
             case ReportBanner(fact, banner) if fact:
                 if banner.kind is BannerKind.CORRECTION and fact.audience is Audience.TABLE:
                     self._restraint.corrected(fact, banner, now)
             case Erase(checks=checks) if checks:
                 self._turns.clear()
-                self._discretion.forget_words()
                 self._restraint.erase(checks)
 
     def clear(self) -> None:
+        super().clear()
         self._turns.clear()
-        self._discretion.forget_words()
-        self._requests.clear()
         self._restraint.clear()
-
-    def reset(self) -> None:
-        self._discretion.reset()
 
     def _unasked(self, fact: Fact, ruling: Ruling, now: float) -> Ruling:
         if ruling.banner is None:

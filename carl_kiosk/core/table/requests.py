@@ -60,7 +60,7 @@ class Requests:
             order |= _ORDERS.get(request.command, Order(0))
             self._call, self._called_at = _CALLS.get(request.command, Call.NONE), now
         if order:
-            return self._obey(order, utterance.text)
+            return self._obey(order, utterance)
         if request is None or request.command is VoiceCommand.NAME:
             return ToSpotter(utterance)
         return self._serve(request, utterance)
@@ -115,13 +115,13 @@ class Requests:
         is_of_the_claim = matter.answer is not None and matter.asks_if_true
         return bool(self._shown) and matter.question == self._answered and not is_of_the_claim
 
-    def _obey(self, order: Order, text: str) -> ToScreen | Forgetting:
+    def _obey(self, order: Order, said: Utterance) -> ToScreen | Forgetting:
         # Carl must not go deaf on someone who needs help.
         if Order.SUMMON_HELP in order:
             reply = phrases.NO_CALLS.format(number=self._emergency_number)
             return ToScreen(Banner(0, BannerKind.REPLY, reply), is_private=True)
         if Order.FORGET in order:
-            return Forgetting(means_everything(text, self._name), pause=Order.PAUSE in order)
+            return Forgetting(said, means_everything(said.text, self._name), Order.PAUSE in order)
         return ToScreen(Banner(0, BannerKind.REPLY, phrases.PAUSED), pause=True, is_private=True)
 
     def _serve(self, request: Request, utterance: Utterance) -> Route:

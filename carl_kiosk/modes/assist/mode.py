@@ -3,25 +3,22 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from carl_kiosk.config.emergency import emergency_number
 from carl_kiosk.config.schema import ModeTraits
 from carl_kiosk.config.settings import Settings
-from carl_kiosk.core.policy import Limits, Policy
+from carl_kiosk.core.policy import Policy
 from carl_kiosk.modes.assist.owner import OTHERS, OWNER, own_channel, turn_of
 from carl_kiosk.modes.mode import Mode, ModeEngines
+from carl_kiosk.modes.table.mode import limits, manners
 
 
 def _policy(settings: Settings, *, live: bool) -> Policy:
-    from carl_kiosk.modes.assist.policy import LINGER_SECONDS, AssistPolicy, Habits
+    from carl_kiosk.modes.assist.policy import LINGER_SECONDS, AssistPolicy
 
-    carl, assist = settings.carl, settings.assist
-    cooldown_seconds = assist.cooldown_seconds if live else 0
-    number = emergency_number(settings.context.place)
-    habits = Habits(carl.name, cooldown_seconds, assist.own_voice, carl.quote, number)
-    limits = Limits(stale_seconds=carl.stale_seconds) if live else Limits.none()
     # A card that is still on the screen need not come again. One that is printed must.
     seconds = LINGER_SECONDS if live else 0
-    return AssistPolicy(replace(limits, repeat_seconds=seconds, linger_seconds=seconds), habits)
+    bounds = replace(limits(settings, live=live), repeat_seconds=seconds, linger_seconds=seconds)
+    cooldown_seconds = settings.assist.cooldown_seconds if live else 0
+    return AssistPolicy(bounds, manners(settings), cooldown_seconds, settings.assist.own_voice)
 
 
 def _engines() -> ModeEngines:

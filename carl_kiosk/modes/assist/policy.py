@@ -3,17 +3,16 @@
 import math
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from carl_kiosk.core import commands
-from carl_kiosk.core.facts import Call, Fact, Outcome, Spot, Verdict
+from carl_kiosk.core.facts import Fact, Outcome, Spot, Verdict
 from carl_kiosk.core.judgement import Topic
 from carl_kiosk.core.policy import Limits, Policy, Route, Ruling, ToCheck, ToSpotter
 from carl_kiosk.core.scene import Banner, BannerKind, Scene, State
 from carl_kiosk.core.suggestions import SuggestionType, Turn
 from carl_kiosk.core.table import phrases
-from carl_kiosk.core.table.discretion import Discretion
-from carl_kiosk.core.table.requests import Requests
+from carl_kiosk.core.table.policy import MannerlyPolicy, Manners
 from carl_kiosk.core.talk import Audience, Utterance
 from carl_kiosk.modes.assist.owner import is_own, turn_of
 from carl_kiosk.modes.assist.timeline import Timeline
@@ -30,23 +29,14 @@ _MOMENT_SECONDS = 8.0
 _WORD = re.compile(r"[\u3041-\u30ff\u3400-\u9fff]{1,2}|\w\S*")
 
 
-@dataclass(frozen=True, slots=True)
-class Habits:
-    name: str = "Carl"
-    #: From one card to the next request.
-    cooldown_seconds: float = 15
-    #: The speaker or channel that is context, and is never prompted about.
-    own_voice: str | None = None
-    quote: bool = True
-    emergency_number: str | None = None
-
-
-class AssistPolicy(Policy):
-    def __init__(self, limits: Limits, habits: Habits = Habits()) -> None:
-        super().__init__(limits, quotes=habits.quote)
-        self._habits = habits
-        self._requests = Requests(habits.name, habits.emergency_number)
-        self.discretion = self._discretion = Discretion(politics=True)
+class AssistPolicy(MannerlyPolicy):
+    def __init__(
+        self, limits: Limits, manners: Manners, cooldown_seconds: float, own_voice: str | None
+    ) -> None:
+        """The cooldown is from a card to the next request. `own_voice` is context only."""
+        super().__init__(limits, replace(manners, politics=True))
+        self._cooldown_seconds = cooldown_seconds
+        self._own_voice = own_voice
         self._timeline = Timeline()
         self._cools_at = self._paced_until = -math.inf
         self._latest_utterance = 0
@@ -58,11 +48,8 @@ class AssistPolicy(Policy):
             self._timeline = earlier._timeline
 
     def hear(self, utterance: Utterance, now: float) -> None:
-        saying = None if utterance.final else turn_of(utterance, self._habits.own_voice)
+        saying = None if utterance.final else turn_of(utterance, self._own_voice)
         self._timeline.saying(utterance.channel, saying, now)
-
-    def call(self, now: float) -> Call:
-        return self._requests.call(now)
 
     def route(self, utterance: Utterance, now: float) -> Route:
         route = self._requests.route(utterance, now)
@@ -71,15 +58,12 @@ class AssistPolicy(Policy):
             return ToCheck(Spot(spot.wording, None, spot.utterance, errand=spot.errand))
         if not isinstance(route, ToSpotter):
             return route
-        if len(_WORD.findall(utterance.text)) < 2 or is_own(utterance, self._habits.own_voice):
+        if len(_WORD.findall(utterance.text)) < 2 or is_own(utterance, self._own_voice):
             return None
-        return ToCheck(_as_said(utterance))
+        return ToCheck(Spot(utterance.text, None, utterance))
 
     def may_amend(self, spot: Spot, fact: Fact) -> bool:
         return False
-
-    def keeps(self, utterance: Utterance) -> bool:
-        return not self._discretion.is_delicate(utterance)
 
     def excuse(self, fact: Fact) -> Ruling | None:
         return self._refusal(fact) or self._requests.excuse(fact)
@@ -124,14 +108,13 @@ class AssistPolicy(Policy):
         return self._requests.apology(fact, verdict) if is_owed else Ruling(verdict)
 
     def observe(self, command: commands.Command, now: float) -> None:
-        cooldown = self._habits.cooldown_seconds
-        self._requests.observe(command)
+        cooldown = self._cooldown_seconds
+        super().observe(command, now)
         match command:
             case commands.ReportHeard(utterance) if utterance.text:
                 self._latest_utterance = utterance.number
-                self._discretion.hear(utterance, now)
                 if not command.is_private:
-                    self._timeline.add(turn_of(utterance, self._habits.own_voice))
+                    self._timeline.add(turn_of(utterance, self._own_voice))
             case commands.ReportVerdict(_, verdict) if verdict.engine not in (None, _ON_DEVICE):
                 self._paced_until = now + min(cooldown, _PACE_SECONDS)
             case commands.ReportBanner(fact, banner) if fact and banner.type:
@@ -141,7 +124,6 @@ class AssistPolicy(Policy):
                 )
             case commands.Erase(utterances=utterances) if utterances:
                 self._timeline.erase(utterances)
-                self._discretion.forget_words()
 
     def dress(self, scene: Scene, open_facts: Sequence[Fact], now: float) -> Scene:
         # The card that is large is not small as well, and the one before it is in the timeline.
@@ -151,22 +133,14 @@ class AssistPolicy(Policy):
         return replace(scene, timeline=timeline, unread=None, captions=())
 
     def clear(self) -> None:
+        super().clear()
         self._timeline = Timeline()
-        self._requests.clear()
-        self._discretion.forget_words()
         self._cools_at = self._paced_until = -math.inf
-
-    def reset(self) -> None:
-        self._discretion.reset()
 
     def _refusal(self, fact: Fact, verdict: Verdict | None = None) -> Ruling | None:
         """A call may well be about health, from the owner's own documents, but not about this."""
         topic = self._discretion.forbidden(fact, verdict.text if verdict else "")
         return self._discretion.refusal(fact, verdict) if topic is Topic.SELF_HARM_MEANS else None
-
-
-def _as_said(utterance: Utterance) -> Spot:
-    return Spot(utterance.text, None, utterance)
 
 
 def _asks(fact: Fact) -> bool:

@@ -18,6 +18,7 @@ from carl_kiosk.providers.conflicts import embedding_conflicts
 from carl_kiosk.providers.registry import provider_named
 
 _BY_KEYWORD = Phrase("Carl searches by keyword alone for now.")
+_TOO_LONG = Phrase("{title} is too long to index by meaning, so it is searched by keyword.")
 _NOTICE_SECONDS = 60.0
 
 
@@ -51,12 +52,7 @@ def prepare(settings: Settings, persona: str | None, say: Callable[[str], None])
 def _build(index: Index, say: Callable[[str], None]) -> None:
     try:
         for entry in index.left_out():
-            say(
-                Phrase(
-                    "{title} is too long to index by meaning, so it is searched by keyword.",
-                    title=entry.title,
-                )
-            )
+            say(_TOO_LONG.format(title=entry.title))
         index.build(telling(say))
     except (Fault, Mistake) as failure:
         say(joined(str(failure), _BY_KEYWORD))

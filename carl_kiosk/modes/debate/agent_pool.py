@@ -14,7 +14,7 @@ from carl_kiosk.core.facts import Fact, Spot
 from carl_kiosk.core.talk import Utterance
 from carl_kiosk.core.wording import Phrase
 from carl_kiosk.modes.debate import context, wording
-from carl_kiosk.modes.debate.agents import Agent, Errand, Item, Order, Tool
+from carl_kiosk.modes.debate.agents import Agent, Errand, Item, Order, Tool, closest
 from carl_kiosk.modes.debate.check_state import CheckState, Timing, merged
 from carl_kiosk.net.outage import Outage
 from carl_kiosk.net.retry import Backoff
@@ -61,72 +61,61 @@ class AgentPool:
         """Those that are switched on."""
         return [tool for tool in Tool if self._seats[tool] or tool is Tool.CONTEXT]
 
-    def ask(
-        self, orders: Sequence[Order], check_state: CheckState, *, weighs: bool
-    ) -> list[Report]:
-        """A report for each order. What is found also goes into `check_state`, as it comes."""
-        seconds = min(
-            check_state.timing.agent_seconds, check_state.seconds_left - 2 * _VERDICT_SECONDS
-        )
+    def ask(self, orders: Sequence[Order], state: CheckState, *, weighs: bool) -> list[Report]:
+        """A report for each order. What is found also goes into `state`, as it comes."""
+        seconds = min(state.timing.agent_seconds, state.seconds_left - 2 * _VERDICT_SECONDS)
         due = time.monotonic() + seconds
         by_order = [
-            [
-                seat.start(Errand(order, check_state.fact, weighs, due))
-                for seat in self._seats[order.tool]
-            ]
+            [seat.start(Errand(order, state.fact, weighs, due)) for seat in self._seats[order.tool]]
             for order in orders
         ]
         jobs = [job for each in by_order for job in each]
         try:
-            self._await(jobs, check_state)
+            self._await(jobs, state)
         finally:
-            check_state.restart_clock()
+            state.restart_clock()
             for job in jobs:
                 job.errand.dropped.set()
-        return [self._report(*each, check_state) for each in zip(orders, by_order, strict=True)]
+        return [self._report(*each, state) for each in zip(orders, by_order, strict=True)]
 
     def serve(self, order: Order) -> Report:
         """One order from outside any debate. Its text is taken for the claim."""
         spot = Spot.claim(order.text, Utterance(order.text))
-        check_state = CheckState(Fact.of(0, spot), Timing(), Event())
+        state = CheckState(Fact.of(0, spot), Timing(), Event())
         needs_evidence = order.tool is Tool.CONTEXT and not self._seats[Tool.CONTEXT]
         orders = [Order(tool, order.text) for tool in self.tools] if needs_evidence else [order]
-        return self.ask(orders, check_state, weighs=True)[-1]
+        return self.ask(orders, state, weighs=True)[-1]
 
-    def caveats(self, check_state: CheckState, items: Sequence[Item]) -> list[context.Caveat]:
+    def caveats(self, state: CheckState, items: Sequence[Item]) -> list[context.Caveat]:
         """The context check's warnings, for a verdict that rests on these items."""
         if self._seats[Tool.CONTEXT]:
-            return [context.Caveat(text) for text in check_state.warnings]
-        return context.caveats(check_state.claim, [item.exhibit for item in items], self._today())
+            return [context.Caveat(text) for text in state.warnings]
+        return context.caveats(state.claim, [item.exhibit for item in items], self._today())
 
-    def _await(self, jobs: Sequence["_Job"], check_state: CheckState) -> None:
+    def _await(self, jobs: Sequence["_Job"], state: CheckState) -> None:
         while True:
-            awaited = [job for job in jobs if job.is_awaited(check_state)]
+            awaited = [job for job in jobs if job.is_awaited(state)]
             for job in jobs:
-                check_state.file(self._items(job.errand), list(job.errand.warnings))
-            if not awaited or check_state.closed.is_set():
+                state.file(self._items(job.errand), list(job.errand.warnings))
+            if not awaited or state.closed.is_set():
                 return
             # Only work on the device is awaited past its time.
             if not any(job.errand.seconds_left for job in awaited):
-                check_state.stop_clock()
+                state.stop_clock()
             wait([job.future for job in awaited], POLL_SECONDS)
 
-    def _report(self, order: Order, jobs: Sequence["_Job"], check_state: CheckState) -> Report:
+    def _report(self, order: Order, jobs: Sequence["_Job"], state: CheckState) -> Report:
         if order.tool is Tool.CONTEXT and not jobs:
-            exhibits = context.telling([item.exhibit for item in check_state.items])
+            exhibits = context.telling([item.exhibit for item in state.items])
             caveats = context.caveats(order.text, exhibits, self._today())
             return Report(warnings=tuple(caveat.text for caveat in caveats))
         troubles = [job.trouble() for job in jobs]
         items = merged(item for job in jobs for item in self._items(job.errand))
         warnings = tuple(warning for job in jobs for warning in job.errand.warnings)
-        check_state.file(items, warnings)
-        check_state.is_incomplete |= _OVERDUE in troubles and order.tool is not Tool.CONTEXT
-        return Report(
-            tuple(sorted(items, key=lambda item: (not item.takes_a_side, -item.exhibit.score))),
-            warnings,
-            troubles[0] if troubles and all(troubles) else None,
-            _OVERDUE in troubles,
-        )
+        state.file(items, warnings)
+        state.is_incomplete |= _OVERDUE in troubles and order.tool is not Tool.CONTEXT
+        trouble = troubles[0] if troubles and all(troubles) else None
+        return Report(tuple(closest(items)), warnings, trouble, _OVERDUE in troubles)
 
     def _items(self, errand: Errand) -> list[Item]:
         """Without those that are known to be older than was asked for."""
@@ -142,15 +131,13 @@ class _Job:
     errand: Errand
     future: Future[None]
 
-    def is_awaited(self, check_state: CheckState) -> bool:
+    def is_awaited(self, state: CheckState) -> bool:
         errand = self.errand
         if self.future.done():
             return False
         # A slow processor, unlike a silent server, is sure to finish. It gets what time is left.
-        has_overtime = errand.is_on_device and (errand.weighs or check_state.is_patient)
-        return errand.seconds_left > 0 or (
-            has_overtime and check_state.seconds_left > _VERDICT_SECONDS
-        )
+        has_overtime = errand.is_on_device and (errand.weighs or state.is_patient)
+        return errand.seconds_left > 0 or (has_overtime and state.seconds_left > _VERDICT_SECONDS)
 
     def trouble(self) -> str | None:
         if not self.future.done():

@@ -1,6 +1,7 @@
 """What an agent is asked, and what it brings back."""
 
 import time
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import StrEnum
 from threading import Event
@@ -52,6 +53,10 @@ class Item:
     @property
     def takes_a_side(self) -> bool:
         return self.exhibit.alignment is not Alignment.NEUTRAL
+
+
+def closest(items: Iterable[Item]) -> list[Item]:
+    return sorted(items, key=lambda item: (not item.takes_a_side, -item.exhibit.score))
 
 
 @dataclass(slots=True, eq=False)

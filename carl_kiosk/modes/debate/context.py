@@ -55,6 +55,12 @@ _CHANGING = re.compile(
 )
 _NOW = re.compile(r"\b(?:now|today|currently|nowadays|these days|this (?:year|month))\b")
 _PAST = re.compile(r"\b(?:was|were|had|ago)\b")
+_CLAIM_IS_PART = Phrase(
+    "The claim is about {part} alone, and the source about {whole} more widely."
+)
+_SOURCE_IS_PART = Phrase(
+    "The source is about {part} alone, and the claim about {whole} more widely."
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -113,27 +119,17 @@ def _parts(said: str, written: str) -> Iterator[str]:
     # What is so of adult bees is not a statistic about a part of all bees.
     if not (_CHANGING.search(said) or re.search(rf"{_TREND}|%|per ?cent", said)):
         return
-    for part, whole in _narrowed(said, written):
-        yield Phrase(
-            "The claim is about {part} alone, and the source about {whole} more widely.",
-            part=part,
-            whole=whole,
-        )
-    for part, whole in _narrowed(written, said):
-        yield Phrase(
-            "The source is about {part} alone, and the claim about {whole} more widely.",
-            part=part,
-            whole=whole,
-        )
+    yield from _narrowed(_CLAIM_IS_PART, said, written)
+    yield from _narrowed(_SOURCE_IS_PART, written, said)
 
 
-def _narrowed(text: str, other: str) -> Iterator[tuple[str, str]]:
+def _narrowed(warning: Phrase, text: str, other: str) -> Iterator[str]:
     """Each part that a text names, of something that only the other speaks of as a whole."""
     for part in _A_PART.finditer(text):
         noun = rf"\b{part[2]}s?\b"
         also_whole = re.search(noun, _A_PART.sub("", text))
         if part[1] not in other and not also_whole and (whole := re.search(noun, other)):
-            yield part[0], whole[0]
+            yield warning.format(part=part[0], whole=whole[0])
 
 
 def _age(said: str, written: str, as_of: str | None, today: date | None) -> Iterator[Caveat]:
@@ -144,14 +140,8 @@ def _age(said: str, written: str, as_of: str | None, today: date | None) -> Iter
         claimed.add(today.year - 1)
     if claimed:
         if stated and not claimed & stated:
-            yield Caveat(
-                Phrase(
-                    "The source's figure is for {stated}, not {claimed}.",
-                    stated=max(stated),
-                    claimed=max(claimed),
-                ),
-                True,
-            )
+            text = Phrase("The source's figure is for {stated}, not {claimed}.")
+            yield Caveat(text.format(stated=max(stated), claimed=max(claimed)), is_mismatch=True)
         return
     year = max(stated or _years(as_of or ""), default=None)
     if today and year and (_NOW.search(said) or not _PAST.search(said)):

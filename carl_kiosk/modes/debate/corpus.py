@@ -8,6 +8,7 @@ from carl_kiosk.check.local.checker import LocalChecker, Step
 from carl_kiosk.check.retrieval import query_for
 from carl_kiosk.core.facts import Fact, Outcome
 from carl_kiosk.knowledge import Evidence
+from carl_kiosk.knowledge.online.allowlist import AllowList
 from carl_kiosk.knowledge.sources import Sources
 from carl_kiosk.modes.debate.agents import Errand
 from carl_kiosk.modes.debate.reader import Reader, as_items, weigh
@@ -46,11 +47,15 @@ class KnowledgeAgent:
 
 
 class ServiceAgent:
-    """A corpus on the network, such as Vectara."""
+    """A corpus on the network, such as Vectara. One on the web is held to the allow-list."""
 
-    def __init__(self, service: Evidence, reader: Reader) -> None:
+    def __init__(self, service: Evidence, reader: Reader, allowed: AllowList | None = None) -> None:
         self._service = service
+        self._allowed = allowed
         self._reader = reader
 
     def run(self, errand: Errand) -> None:
-        self._reader.study(errand, self._service.search(query_for(errand.order.text)))
+        found = self._service.search(query_for(errand.order.text))
+        if self._allowed is not None:
+            found = [each for each in found if self._allowed.admits(each.source.url)]
+        self._reader.study(errand, found)

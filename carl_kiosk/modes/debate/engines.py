@@ -29,7 +29,7 @@ from carl_kiosk.modes.debate.rater import Judge, Rater
 from carl_kiosk.modes.debate.reader import Reader
 from carl_kiosk.modes.debate.remote import RemoteAgent
 from carl_kiosk.modes.debate.spotter import DebateSpotter, JudgingSpotter
-from carl_kiosk.modes.debate.web import SearchAgent, WikipediaAgent
+from carl_kiosk.modes.debate.web import SearchAgent
 from carl_kiosk.net.outage import Cause, Outage
 from carl_kiosk.providers.builder import EngineBuilder
 from carl_kiosk.providers.deadline import TimeLimit
@@ -60,7 +60,8 @@ def checker(builder: EngineBuilder, *, live: bool) -> Checker:
     if remote_agents(settings):
         builder.post(Sending("evidence", Leaving.TEXT))
     answerer, agents = builder.fact_checker(_NO_LIMIT), shared_agent_pool(builder)
-    judge = local = local_judge(settings, agents)
+    local = LocalJudge(agents, CAUTIONS[settings.carl.caution])
+    judge: Judge = local
     if not provider.is_on_device:
         from carl_kiosk.modes.debate.llm_judge import ModelJudge
 
@@ -74,7 +75,8 @@ def checker(builder: EngineBuilder, *, live: bool) -> Checker:
         )
         failover = builder.failover("check", service, lambda: local)
         judge = FailoverJudge(failover, has_stand_in=settings.is_auto("check"))
-    return Rater(judge, provider.name, answerer, timing(live=live))
+    timing = Timing(patience_seconds=0 if live else _PATIENCE_SECONDS)
+    return Rater(judge, provider.name, answerer, timing)
 
 
 def shared_agent_pool(builder: EngineBuilder) -> AgentPool:
@@ -87,28 +89,18 @@ class FailoverJudge:
         self._failover = failover
         self._has_stand_in = has_stand_in
 
-    def rate(self, check_state: CheckState) -> Verdict:
-        rated = self._failover.run(
-            lambda judge: self._rate(judge, check_state), check_state.cancelled
-        )
-        return next(iter(list(rated)), Verdict(Outcome.DROPPED))
+    def rate(self, state: CheckState) -> Verdict:
+        rated = list(self._failover.run(lambda judge: self._rate(judge, state), state.cancelled))
+        return rated[0] if rated else Verdict(Outcome.DROPPED)
 
-    def _rate(self, judge: Judge, check_state: CheckState) -> Iterator[Verdict]:
-        if check_state.closed.is_set():
+    def _rate(self, judge: Judge, state: CheckState) -> Iterator[Verdict]:
+        if state.closed.is_set():
             return
-        verdict = judge.rate(check_state)
+        verdict = judge.rate(state)
         # A service that is always too slow is of no more use than one that is down.
-        if self._has_stand_in and judge is self._failover.cloud and not check_state.seconds_left:
+        if self._has_stand_in and judge is self._failover.cloud and not state.seconds_left:
             raise Outage(self._failover.service, Cause.SLOW)
         yield verdict
-
-
-def timing(*, live: bool) -> Timing:
-    return Timing() if live else Timing(patience_seconds=_PATIENCE_SECONDS)
-
-
-def local_judge(settings: Settings, agent_pool: AgentPool) -> Judge:
-    return LocalJudge(agent_pool, CAUTIONS[settings.carl.caution])
 
 
 def agent_pool(settings: Settings, local: LocalEngines) -> AgentPool:
@@ -120,7 +112,7 @@ def agent_pool(settings: Settings, local: LocalEngines) -> AgentPool:
     web: list[Agent] = []
     for source in online_sources(settings, allowed, searches=local.searches).values():
         if isinstance(source, Wikipedia):
-            web.append(WikipediaAgent(source, allowed, reader))
+            web.append(ServiceAgent(source, reader, allowed))
         elif isinstance(source, Searxng):
             web.append(SearchAgent(source, Fetcher(allowed), reader))
         else:

@@ -13,7 +13,7 @@ from carl_kiosk.core.wording import Phrase, joined
 from carl_kiosk.english.quoting import quoted
 from carl_kiosk.modes.debate import amounts, verdicts
 from carl_kiosk.modes.debate.agent_pool import AgentPool, Report
-from carl_kiosk.modes.debate.agents import Order, Tool
+from carl_kiosk.modes.debate.agents import Order, Tool, closest
 from carl_kiosk.modes.debate.check_state import CheckState
 from carl_kiosk.modes.debate.contract import read_order, write_report
 from carl_kiosk.modes.debate.reply import LONGEST_REPLY, SIDES, Reply, item_id, read_reply, schema
@@ -61,7 +61,7 @@ class ModelJudge:
         model: LanguageModel,
         prompts: Prompts,
         engine: str,
-        agent_pool: AgentPool,
+        pool: AgentPool,
         *,
         is_small: bool = False,
         referee: Referee | None = None,
@@ -72,23 +72,23 @@ class ModelJudge:
         self._prompts = prompts
         self._instructions = prompts.text("rate", is_small=is_small)
         self._engine = engine
-        self._agent_pool = agent_pool
-        self._functions = tuple(map(_function, agent_pool.tools))
+        self._pool = pool
+        self._functions = tuple(map(_function, pool.tools))
 
-    def rate(self, check_state: CheckState) -> Verdict:
-        claim = f"Claim: {quoted(check_state.claim)}"
+    def rate(self, state: CheckState) -> Verdict:
+        claim = f"Claim: {quoted(state.claim)}"
         prompt = Prompt(self._prompts.with_context(self._instructions), claim)
-        text = self._with_functions(prompt, check_state) if self._functions else None
+        text = self._with_functions(prompt, state) if self._functions else None
         if text is None:
-            text = self._without_functions(prompt, check_state)
+            text = self._without_functions(prompt, state)
         log.debug("The judge wrote %r", text)
-        return replace(self._verdict(text, check_state), engine=self._engine)
+        return replace(self._verdict(text, state), engine=self._engine)
 
-    def _with_functions(self, prompt: Prompt, check_state: CheckState) -> str | None:
+    def _with_functions(self, prompt: Prompt, state: CheckState) -> str | None:
         """Its last words. None if it cannot ask for evidence, or did not."""
         prompt = replace(prompt, functions=self._functions, calling=Calling.MUST)
         try:
-            text, calls = self._turn(prompt, check_state)
+            text, calls = self._turn(prompt, state)
         except NoFunctions:
             log.warning("The model takes no function calls, so Carl asks the agents for it")
             self._functions = ()
@@ -97,101 +97,91 @@ class ModelJudge:
             # It would waste half of each later claim's time in the same way.
             self._functions = ()
         while calls and prompt.calling is not Calling.MAY_NOT:
-            rounds = (*prompt.rounds, Round(calls, self._answer(calls, check_state)))
-            may_ask_again = (
-                len(rounds) == 1 and check_state.seconds_left > check_state.timing.agent_seconds
-            )
+            rounds = (*prompt.rounds, Round(calls, self._answer(calls, state)))
+            may_ask_again = len(rounds) == 1 and state.seconds_left > state.timing.agent_seconds
             calling = Calling.MAY if may_ask_again else Calling.MAY_NOT
             prompt = replace(prompt, rounds=rounds, calling=calling)
-            text, calls = self._turn(prompt, check_state)
+            text, calls = self._turn(prompt, state)
         return text if prompt.rounds else None
 
-    def _without_functions(self, prompt: Prompt, check_state: CheckState) -> str | None:
+    def _without_functions(self, prompt: Prompt, state: CheckState) -> str | None:
         """None if there is nothing for a small model to rate it by."""
-        if check_state.closed.is_set():
+        if state.closed.is_set():
             return None
-        orders = [Order(tool, check_state.claim) for tool in self._agent_pool.tools]
-        results = dict(zip(self._agent_pool.tools, self._results(orders, check_state), strict=True))
+        orders = [Order(tool, state.claim) for tool in self._pool.tools]
+        results = dict(zip(self._pool.tools, self._results(orders, state), strict=True))
         if not self._is_small:
             text = f"{prompt.text}\n\nResults: {quoted(results)}\n\n{_REQUEST}"
-            return self._turn(replace(prompt, text=text), check_state)[0]
-        best = verdicts.closest(check_state.items)[:_MOST_ITEMS_IF_SMALL]
-        if not (snippets := {item_id(i, check_state.items): i.exhibit.snippet for i in best}):
+            return self._turn(replace(prompt, text=text), state)[0]
+        best = closest(state.items)[:_MOST_ITEMS_IF_SMALL]
+        if not (snippets := {item_id(i, state.items): i.exhibit.snippet for i in best}):
             return None
         evidence = "\n".join(f"{name}: {quoted(snippet)}" for name, snippet in snippets.items())
         text = f"{evidence}\n\n{prompt.text}\n\n{_SMALL_REQUEST}"
-        return self._turn(replace(prompt, text=text, schema=schema(snippets)), check_state)[0]
+        return self._turn(replace(prompt, text=text, schema=schema(snippets)), state)[0]
 
-    def _turn(self, prompt: Prompt, check_state: CheckState) -> tuple[str, Calls | None]:
-        pieces = self._model.stream(prompt, check_state.closed)
+    def _turn(self, prompt: Prompt, state: CheckState) -> tuple[str, Calls | None]:
+        pieces = self._model.stream(prompt, state.closed)
         if not self._is_small:
             return whole(pieces, LONGEST_REPLY)
         # It may share this processor, and so is waited for as the agents on the device are.
-        check_state.stop_clock()
+        state.stop_clock()
         try:
             return whole(pieces, _LONGEST_SMALL_REPLY)
         finally:
-            check_state.restart_clock()
+            state.restart_clock()
 
-    def _answer(self, calls: Calls, check_state: CheckState) -> tuple[_Result, ...]:
+    def _answer(self, calls: Calls, state: CheckState) -> tuple[_Result, ...]:
         """Every call must have its result, in order, even one that makes no sense."""
         orders: dict[int, Order] = {}
         results: dict[int, _Result] = {}
         for at, call in enumerate(calls.calls):
             try:
-                if call.name not in self._agent_pool.tools or len(orders) == _MOST_CALLS:
+                if call.name not in self._pool.tools or len(orders) == _MOST_CALLS:
                     raise Mistake("There is no such function, or there were too many calls.")
                 orders[at] = read_order(Tool(call.name), Json(call.arguments))
             except Mistake as mistake:
                 results[at] = {"error": str(mistake)}
-        results |= zip(orders, self._results(list(orders.values()), check_state), strict=True)
+        results |= zip(orders, self._results(list(orders.values()), state), strict=True)
         return tuple(results[at] for at in sorted(results))
 
-    def _results(self, orders: Sequence[Order], check_state: CheckState) -> list[_Result]:
-        reports = self._agent_pool.ask(orders, check_state, weighs=False)
-        return [_result(o.tool, r, check_state) for o, r in zip(orders, reports, strict=True)]
+    def _results(self, orders: Sequence[Order], state: CheckState) -> list[_Result]:
+        reports = self._pool.ask(orders, state, weighs=False)
+        return [_result(o.tool, r, state) for o, r in zip(orders, reports, strict=True)]
 
-    def _verdict(self, text: str | None, check_state: CheckState) -> Verdict:
-        reply = read_reply(text or "", check_state.items)
+    def _verdict(self, text: str | None, state: CheckState) -> Verdict:
+        reply = read_reply(text or "", state.items)
         if reply and reply.label is None:
             return Verdict(Outcome.SKIP)
-        is_unsound = (
-            reply and self._is_small and not is_sound(reply, check_state.fact, self._referee)
-        )
+        is_unsound = reply and self._is_small and not is_sound(reply, state.fact, self._referee)
         if reply and reply.label and _is_borne_out(reply) and not is_unsound:
-            return self._rated(reply.label, reply, check_state)
-        if check_state.is_incomplete:
-            return verdicts.timed_out(check_state)
+            return self._rated(reply.label, reply, state)
+        if state.is_incomplete:
+            return verdicts.timed_out(state)
         why = "" if reply or text is None else _UNREADABLE
-        return verdicts.unsettled(check_state, check_state.warnings, why)
+        return verdicts.unsettled(state, state.warnings, why)
 
-    def _rated(self, label: Label, reply: Reply, check_state: CheckState) -> Verdict:
+    def _rated(self, label: Label, reply: Reply, state: CheckState) -> Verdict:
         side, rationale = SIDES.get(label), reply.rationale
         # A sum or a table that says otherwise is shown, whether or not the model owns up to it.
-        exact = [each for each in check_state.items if each.finding and each.takes_a_side]
+        exact = [each for each in state.items if each.finding and each.takes_a_side]
         rivals = [
             each for each in (*exact, *reply.cited) if side and each.exhibit.alignment is not side
         ]
         cited = sorted(reply.cited, key=lambda each: each.exhibit.alignment is not side)
-        caveats = self._agent_pool.caveats(check_state, cited[:1])
+        caveats = self._pool.caveats(state, cited[:1])
         if rivals and rivals[0] in exact:
             label = Label.MIXED
             rationale = joined(verdicts.DISAGREEMENT, rivals[0].finding, rationale)
         elif rivals or caveats:
             label = _SOFTER.get(label, label)
         elif label is Label.TRUE and (
-            any(each.is_near for each in check_state.items)
-            or not amounts.are_right(check_state.claim, rationale)
+            any(each.is_near for each in state.items)
+            or not amounts.are_right(state.claim, rationale)
         ):
             label = Label.MOSTLY_TRUE
-        return verdicts.rated(
-            label,
-            rationale,
-            reply.confidence,
-            cited=list(dict.fromkeys((cited[0], *rivals[:1], *cited))),
-            check_state=check_state,
-            warnings=[caveat.text for caveat in caveats],
-        )
+        cited = list(dict.fromkeys((cited[0], *rivals[:1], *cited)))
+        return verdicts.rated(label, rationale, reply.confidence, cited, state, caveats)
 
 
 def _is_borne_out(reply: Reply) -> bool:
@@ -209,10 +199,10 @@ def _function(tool: Tool) -> Function:
     return Function(tool.value, _DESCRIPTIONS[tool], schema)
 
 
-def _result(tool: Tool, report: Report, check_state: CheckState) -> _Result:
+def _result(tool: Tool, report: Report, state: CheckState) -> _Result:
     if report.trouble and not report.items:
         return {"error": report.trouble}
     if tool is Tool.CONTEXT:
         return write_report(tool, report)
     items = report.items[:_MOST_ITEMS]
-    return {"items": [{"id": item_id(i, check_state.items), **asdict(i.exhibit)} for i in items]}
+    return {"items": [{"id": item_id(i, state.items), **asdict(i.exhibit)} for i in items]}

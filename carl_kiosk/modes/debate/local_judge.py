@@ -28,40 +28,38 @@ _QUOTABLE = 0.8
 
 
 class LocalJudge:
-    def __init__(self, agent_pool: AgentPool, needed: float) -> None:
+    def __init__(self, pool: AgentPool, needed: float) -> None:
         """An item settles a claim only with the `needed` score."""
-        self._agent_pool = agent_pool
+        self._pool = pool
         self._needed = needed
 
-    def rate(self, check_state: CheckState) -> Verdict:
-        orders = [Order(tool, check_state.claim) for tool in self._agent_pool.tools]
-        reports = self._agent_pool.ask(orders, check_state, weighs=True)
+    def rate(self, state: CheckState) -> Verdict:
+        orders = [Order(tool, state.claim) for tool in self._pool.tools]
+        reports = self._pool.ask(orders, state, weighs=True)
         # All that is left is for the processor.
-        check_state.stop_clock()
-        sided = [item for item in check_state.items if item.takes_a_side]
+        state.stop_clock()
+        sided = [item for item in state.items if item.takes_a_side]
         sided.sort(key=lambda item: -item.exhibit.score)
         if sided and sided[0].exhibit.score >= self._needed:
-            return self._weighed(
-                [each for each in sided if each.exhibit.score >= DISSENT], check_state
-            )
-        of = dict(zip(self._agent_pool.tools, reports, strict=True))
+            return self._weighed([each for each in sided if each.exhibit.score >= DISSENT], state)
+        of = dict(zip(self._pool.tools, reports, strict=True))
         context = of.pop(Tool.CONTEXT)
-        if check_state.is_incomplete:
-            return verdicts.timed_out(check_state)
+        if state.is_incomplete:
+            return verdicts.timed_out(state)
         if all(report.trouble for report in of.values()):
             raise Fault(of[Tool.CORPUS].trouble)
-        return verdicts.unsettled(check_state, context.warnings)
+        return verdicts.unsettled(state, context.warnings)
 
-    def _weighed(self, items: Sequence[Item], check_state: CheckState) -> Verdict:
+    def _weighed(self, items: Sequence[Item], state: CheckState) -> Verdict:
         """`items` take a side, the strongest first."""
-        best, claim = items[0], check_state.claim
+        best, claim = items[0], state.claim
         side, confidence = best.exhibit.alignment, best.exhibit.score
         rival = next((each for each in items if each.exhibit.alignment is not side), None)
         # Of sources that agree, the one that fits the claim best decides.
         allies = [each for each in items if each.exhibit.alignment is side]
         sure = [each for each in allies if each.exhibit.score >= self._needed]
-        best = min(sure, key=lambda each: len(self._agent_pool.caveats(check_state, [each])))
-        caveats = self._agent_pool.caveats(check_state, [best])
+        best = min(sure, key=lambda each: len(self._pool.caveats(state, [each])))
+        caveats = self._pool.caveats(state, [best])
         if rival:
             is_clear = confidence - rival.exhibit.score >= _CLEAR_LEAD
             label = _mostly(side) if is_clear else Label.MIXED
@@ -71,14 +69,8 @@ class LocalJudge:
             confidence -= rival.exhibit.score * (1 - confidence)
         else:
             label, rationale = _label(claim, best, caveats), _rationale(claim, best, caveats)
-        return verdicts.rated(
-            label,
-            rationale,
-            confidence,
-            cited=list(dict.fromkeys(filter(None, (best, rival, *items)))),
-            check_state=check_state,
-            warnings=[caveat.text for caveat in caveats],
-        )
+        cited = list(dict.fromkeys(filter(None, (best, rival, *items))))
+        return verdicts.rated(label, rationale, confidence, cited, state, caveats)
 
 
 def _mostly(side: Alignment) -> Label:

@@ -11,14 +11,13 @@ from carl_kiosk.core.policy import Policy
 from carl_kiosk.core.wording import Phrase
 from carl_kiosk.modes.debate.addresses import remote_agents
 from carl_kiosk.modes.mode import Mode, ModeEngines
-from carl_kiosk.modes.table.mode import table_policy
+from carl_kiosk.modes.table.mode import manners
 
 
 def _policy(settings: Settings, *, live: bool) -> Policy:
-    from carl_kiosk.modes.debate.policy import LIMITS, DebatePolicy
+    from carl_kiosk.modes.debate.policy import DebatePolicy
 
-    host = table_policy(settings, live=live)
-    return DebatePolicy(LIMITS, settings.debate.speakers, _take_apart, host)
+    return DebatePolicy(manners(settings), settings.debate.speakers, _take_apart)
 
 
 def _take_apart(fact: Fact) -> Claim:

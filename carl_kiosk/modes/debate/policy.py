@@ -6,47 +6,46 @@ from dataclasses import replace
 
 from carl_kiosk.core import commands
 from carl_kiosk.core.claims import Claim, Priority
-from carl_kiosk.core.facts import Fact, Outcome, Spot, Verdict
-from carl_kiosk.core.policy import Limits, Policy, Route, Ruling
+from carl_kiosk.core.facts import Call, Fact, Outcome, Spot, Verdict
+from carl_kiosk.core.policy import Limits, Policy, Route, Ruling, to_spotter
 from carl_kiosk.core.scene import Banner, Debate, Scene, State, Tally
+from carl_kiosk.core.table.policy import Manners, TablePolicy
 from carl_kiosk.core.talk import Audience, Utterance
 from carl_kiosk.core.wording import Phrase, counted, headed, joined
 from carl_kiosk.modes.debate.board import Board
 from carl_kiosk.modes.debate.rulings import private, rate
 
 #: Far more than two people can say while Carl catches up. The same rating may come twice running.
-LIMITS = Limits(queue=500, stale_seconds=math.inf, repeat_seconds=0, unspotted=500)
+_LIMITS = Limits(queue=500, stale_seconds=math.inf, repeat_seconds=0, unspotted=500)
 
 
-class DebatePolicy(Policy):
+class DebatePolicy(TablePolicy):
+    """Whoever types to Carl is served as at the table."""
+
     def __init__(
-        self,
-        limits: Limits,
-        speakers: Sequence[str],
-        take_apart: Callable[[Fact], Claim],
-        host: Policy,
+        self, manners: Manners, speakers: Sequence[str], take_apart: Callable[[Fact], Claim]
     ) -> None:
-        """`host` serves whoever types to Carl."""
-        super().__init__(limits, quotes=host.quotes)
+        super().__init__(_LIMITS, manners)
         self._speakers = speakers
         self._take_apart = take_apart
-        self._host = host
         self._board = Board(speakers)
         self._unchecked = 0
-        self.discretion = host.discretion
 
     def inherit(self, earlier: Policy) -> None:
-        self._host.inherit(earlier._host if isinstance(earlier, DebatePolicy) else earlier)
+        super().inherit(earlier)
         if isinstance(earlier, DebatePolicy) and earlier._speakers == self._speakers:
             self._board, self._unchecked = earlier._board, earlier._unchecked
 
     def hear(self, utterance: Utterance, now: float) -> None:
         self._board.hear(utterance, now)
 
+    def call(self, now: float) -> Call:
+        return Call.NONE
+
     def route(self, utterance: Utterance, now: float) -> Route:
         if utterance.audience is Audience.TABLE:
-            return super().route(utterance, now)
-        return self._host.route(utterance, now)
+            return to_spotter(utterance)
+        return super().route(utterance, now)
 
     def admits(self, spot: Spot) -> bool:
         # A debater's question is rhetoric until somebody answers it.
@@ -57,19 +56,17 @@ class DebatePolicy(Policy):
         return ours.voice == theirs.voice and ours.audience is theirs.audience
 
     def annotate(self, fact: Fact) -> Fact:
-        if fact.answer is None:
-            return fact
-        return replace(fact, claim=self._take_apart(fact))
+        return fact if fact.answer is None else replace(fact, claim=self._take_apart(fact))
 
     def keeps(self, utterance: Utterance) -> bool:
         # A debater's claim is on the record whatever its subject, but a question is no claim.
         is_claim = utterance.audience is Audience.TABLE and not utterance.text.endswith("?")
-        return is_claim or self._host.keeps(utterance)
+        return is_claim or super().keeps(utterance)
 
     def excuse(self, fact: Fact) -> Ruling | None:
         if fact.claim and fact.audience is Audience.TABLE:
             return private(fact, fact.claim)
-        return self._host.excuse(fact)
+        return super().excuse(fact)
 
     def next_up(self, waiting: Sequence[Fact], now: float) -> Fact:
         def rank(fact: Fact) -> tuple[bool, bool]:
@@ -78,24 +75,21 @@ class DebatePolicy(Policy):
 
         return min(waiting, key=rank)
 
-    def placeholder(self, fact: Fact) -> Banner | None:
-        return self._host.placeholder(fact)
-
     def draft(self, fact: Fact, text: str, now: float) -> Banner | None:
         # A rationale is never shown without its label.
-        return None if fact.claim else self._host.draft(fact, text, now)
+        return None if fact.claim else super().draft(fact, text, now)
 
     def rule(self, fact: Fact, verdict: Verdict, now: float) -> Ruling:
         if fact.claim is None:
-            return self._host.rule(fact, verdict, now)
+            return super().rule(fact, verdict, now)
         if fact.audience is not Audience.TABLE:
-            ruling = self._host.rule(fact, verdict, now)
+            ruling = super().rule(fact, verdict, now)
             if not ruling.may_keep:
                 return ruling
         return rate(fact, fact.claim, verdict)
 
     def observe(self, command: commands.Command, now: float) -> None:
-        self._host.observe(command, now)
+        super().observe(command, now)
         match command:
             case commands.Erase(seconds=0, checks=checks):
                 self._board.erase(checks)
@@ -120,10 +114,7 @@ class DebatePolicy(Policy):
     def clear(self) -> None:
         # The tally holds no words, and the recap needs it.
         self._board.forget_words()
-        self._host.clear()
-
-    def reset(self) -> None:
-        self._host.reset()
+        super().clear()
 
     def _recap(self, now: float) -> tuple[str, ...]:
         lines = [

@@ -19,7 +19,7 @@ _LEAVING_SECONDS = 0.1
 
 
 class Judge(Protocol):
-    def rate(self, check_state: CheckState) -> Verdict:
+    def rate(self, state: CheckState) -> Verdict:
         """It should leave soon after the check closes. Raises Fault if it is not working."""
 
 
@@ -35,25 +35,25 @@ class Rater:
     def check(self, fact: Fact, progress: Progress) -> Verdict:
         if fact.answer is None:
             return self._answerer.check(fact, progress)
-        check_state = CheckState(fact, self._timing, progress.cancelled)
+        state = CheckState(fact, self._timing, progress.cancelled)
         try:
-            verdict = self._on_time(check_state)
+            verdict = self._on_time(state)
         except Fault as fault:
             return Verdict(Outcome.ERROR, str(fault), engine=self._engine)
         return replace(verdict, reasons=tuple(_reasons(verdict)))
 
-    def _on_time(self, check_state: CheckState) -> Verdict:
-        judging = self._threads.start(lambda: self._judge.rate(check_state))
+    def _on_time(self, state: CheckState) -> Verdict:
+        judging = self._threads.start(lambda: self._judge.rate(state))
         try:
-            while judging and check_state.seconds_left and not check_state.cancelled.is_set():
+            while judging and state.seconds_left and not state.cancelled.is_set():
                 if wait([judging], POLL_SECONDS).done:
                     return judging.result()
         finally:
-            check_state.closed.set()
-        if check_state.cancelled.is_set():
+            state.closed.set()
+        if state.cancelled.is_set():
             return Verdict(Outcome.DROPPED, engine=self._engine)
         wait([judging] if judging else [], _LEAVING_SECONDS)
-        return replace(verdicts.timed_out(check_state), engine=self._engine)
+        return replace(verdicts.timed_out(state), engine=self._engine)
 
 
 def _reasons(verdict: Verdict) -> list[str]:

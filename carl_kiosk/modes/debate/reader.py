@@ -35,12 +35,11 @@ class Reader:
         """Report the few that bear most on the order, and return them best first."""
         hits = self._retriever.best(errand.order.text, passages)[:_MOST_ITEMS]
         picked = [(hit.score, hit.passage) for hit in hits if hit.score >= _RELEVANT]
-        errand.items += [
-            Item(
-                _exhibit(each.source, each.text, Alignment.NEUTRAL, 1 / (1 + math.exp(-score / 2)))
+        for score, each in picked:
+            relevance = 1 / (1 + math.exp(-score / 2))
+            errand.items.append(
+                Item(_exhibit(each.source, each.text, Alignment.NEUTRAL, relevance))
             )
-            for score, each in picked
-        ]
         best = [each for _, each in picked]
         if errand.weighs:
             errand.items += _by_figures(errand.fact.wording, best)

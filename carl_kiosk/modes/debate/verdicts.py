@@ -1,12 +1,13 @@
 """Putting a rating into a verdict, whoever the judge was."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from carl_kiosk.core.facts import Outcome, Verdict
 from carl_kiosk.core.ratings import Label, Rating
 from carl_kiosk.core.wording import Phrase, changed
-from carl_kiosk.modes.debate.agents import Item
+from carl_kiosk.modes.debate.agents import Item, closest
 from carl_kiosk.modes.debate.check_state import CheckState
+from carl_kiosk.modes.debate.context import Caveat
 from carl_kiosk.modes.debate.wording import one_line
 
 _OUTCOMES = {
@@ -26,15 +27,15 @@ def rated(
     label: Label,
     rationale: str,
     confidence: float,
-    *,
     cited: Sequence[Item],
-    check_state: CheckState,
-    warnings: Sequence[str] = (),
+    state: CheckState,
+    caveats: Iterable[Caveat],
+    *,
     timed_out: bool = False,
 ) -> Verdict:
     """Its sources are those of the `cited` items. Its exhibits are those, and then the others."""
     keys = {item.key for item in cited}
-    others = closest([item for item in check_state.items if item.key not in keys])
+    others = closest([item for item in state.items if item.key not in keys])
     exhibits = tuple(item.exhibit for item in (*cited, *others))[:_MOST_EXHIBITS]
     return Verdict(
         _OUTCOMES.get(label, Outcome.UNVERIFIABLE),
@@ -42,28 +43,18 @@ def rated(
         tuple(dict.fromkeys(item.source for item in cited))[:_MOST_SOURCES],
         passage=cited[0].exhibit.snippet if cited else None,
         confidence=round(confidence, 2),
-        rating=Rating(label, exhibits, tuple(warnings), timed_out),
+        rating=Rating(label, exhibits, tuple(each.text for each in caveats), timed_out),
     )
 
 
-def unsettled(check_state: CheckState, warnings: Sequence[str] = (), why: str = "") -> Verdict:
+def unsettled(state: CheckState, warnings: Sequence[str] = (), why: str = "") -> Verdict:
     why = why or Phrase("No source that Carl found settles it.")
-    return rated(Label.UNVERIFIABLE, why, 0, cited=(), check_state=check_state, warnings=warnings)
+    return rated(Label.UNVERIFIABLE, why, 0, (), state, map(Caveat, warnings))
 
 
-def timed_out(check_state: CheckState) -> Verdict:
-    found = closest(check_state.items)
+def timed_out(state: CheckState) -> Verdict:
+    found = closest(state.items)
     why = _UNWEIGHED if found else _NOT_IN
     return rated(
-        Label.UNVERIFIABLE,
-        why,
-        0,
-        cited=found,
-        check_state=check_state,
-        warnings=check_state.warnings,
-        timed_out=True,
+        Label.UNVERIFIABLE, why, 0, found, state, map(Caveat, state.warnings), timed_out=True
     )
-
-
-def closest(items: Sequence[Item]) -> list[Item]:
-    return sorted(items, key=lambda item: (not item.takes_a_side, -item.exhibit.score))

@@ -4,12 +4,9 @@ from collections.abc import Sequence
 from concurrent.futures import Future, wait
 from functools import partial
 
-from carl_kiosk.check.retrieval import query_for
-from carl_kiosk.knowledge.online.allowlist import AllowList
 from carl_kiosk.knowledge.online.fetch import Barred, Fetcher, Unread
 from carl_kiosk.knowledge.online.searxng import Hit, Searxng
 from carl_kiosk.knowledge.online.webpage import read_page
-from carl_kiosk.knowledge.online.wikipedia import Wikipedia
 from carl_kiosk.knowledge.passage import Passage
 from carl_kiosk.modes.debate.agents import Errand
 from carl_kiosk.modes.debate.reader import Reader
@@ -18,17 +15,6 @@ from carl_kiosk.net.threads import BoundedThreads
 _MOST_PAGES = 4
 #: The share of the time left that pages may take. The rest is for reading them.
 _FETCHING_SHARE = 0.8
-
-
-class WikipediaAgent:
-    def __init__(self, wikipedia: Wikipedia, allowed: AllowList, reader: Reader) -> None:
-        self._wikipedia = wikipedia
-        self._allowed = allowed
-        self._reader = reader
-
-    def run(self, errand: Errand) -> None:
-        found = self._wikipedia.search(query_for(errand.order.text))
-        self._reader.study(errand, [p for p in found if self._allowed.admits(p.source.url)])
 
 
 class SearchAgent:

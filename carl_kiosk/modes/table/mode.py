@@ -8,12 +8,17 @@ from carl_kiosk.core.table.policy import Manners, TablePolicy
 from carl_kiosk.modes.mode import Mode, ModeEngines
 
 
-def table_policy(settings: Settings, *, live: bool) -> TablePolicy:
-    carl = settings.carl
-    limits = Limits(stale_seconds=carl.stale_seconds) if live else Limits.none()
-    number = emergency_number(settings.context.place)
-    manners = Manners(carl.name, carl.manner, carl.politics, carl.quote, number)
-    return TablePolicy(limits, manners)
+def manners(settings: Settings) -> Manners:
+    carl, number = settings.carl, emergency_number(settings.context.place)
+    return Manners(carl.name, carl.manner, carl.politics, carl.quote, number)
+
+
+def limits(settings: Settings, *, live: bool) -> Limits:
+    return Limits(stale_seconds=settings.carl.stale_seconds) if live else Limits.none()
+
+
+def _policy(settings: Settings, *, live: bool) -> TablePolicy:
+    return TablePolicy(limits(settings, live=live), manners(settings))
 
 
 def _engines() -> ModeEngines:
@@ -27,7 +32,7 @@ TABLE = Mode(
     label="The table",
     about="Quiet, until there is a question or a mistake.",
     traits=ModeTraits(checks_carry_talk=False),
-    policy=table_policy,
+    policy=_policy,
     engines=_engines,
     takes_requests=True,
 )

@@ -12,15 +12,17 @@ from carl_kiosk.core.flow import Flow
 from carl_kiosk.core.json_events import as_event
 from carl_kiosk.core.policy import Limits
 from carl_kiosk.core.suggestions import SuggestionType
+from carl_kiosk.core.table.policy import Manners
 from carl_kiosk.core.talk import Audience, Utterance
 from carl_kiosk.core.vetoes import Vetoes, mark
-from carl_kiosk.modes.assist.policy import AssistPolicy, Habits
+from carl_kiosk.modes.assist.policy import AssistPolicy
 from tests.rigs.table import Table
 
 
 class Call(Table):
-    def __init__(self, **habits):
-        self.flow = Flow(AssistPolicy(Limits(linger_seconds=120), Habits(**habits)), listen=True)
+    def __init__(self, cooldown_seconds=15, own_voice=None):
+        policy = AssistPolicy(Limits(linger_seconds=120), Manners(), cooldown_seconds, own_voice)
+        self.flow = Flow(policy, listen=True)
         self.now, self.commands = 100.0, []
         self.send(e.Ready())
 

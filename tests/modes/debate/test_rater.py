@@ -105,7 +105,7 @@ def test_stuck_work_on_the_device_does_not_pile_up(stuck):
 
 def test_a_stuck_judge_misses_no_deadline(stuck):
     class Stuck:
-        def rate(self, check_state):
+        def rate(self, state):
             stuck.wait(20)
             return Verdict(Outcome.SKIP)
 
