@@ -115,8 +115,12 @@ class AssistPolicy(MannerlyPolicy):
                 self._latest_utterance = utterance.number
                 if not command.is_private:
                     self._timeline.add(turn_of(utterance, self._own_voice))
-            case commands.ReportVerdict(_, verdict) if verdict.engine not in (None, _ON_DEVICE):
-                self._paced_until = now + min(cooldown, _PACE_SECONDS)
+            case commands.ReportVerdict(fact, verdict):
+                if verdict.engine not in (None, _ON_DEVICE):
+                    self._paced_until = now + min(cooldown, _PACE_SECONDS)
+                # What was refused must not reach a service as the context of later talk.
+                if verdict.outcome is Outcome.SKIP and not command.may_keep:
+                    self._timeline.withhold(fact.utterance.number)
             case commands.ReportBanner(fact, banner) if fact and banner.type:
                 self._cools_at = now + cooldown
                 self._timeline.add(

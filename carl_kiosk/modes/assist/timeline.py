@@ -18,11 +18,16 @@ _INTERIM_SECONDS = 8.0
 class Timeline:
     def __init__(self) -> None:
         self._turns: deque[Turn] = deque(maxlen=ENTRIES)
+        #: The numbers of the utterances that are only for the screen.
+        self._withheld: set[int] = set()
         #: The words so far and when they came, by channel.
         self._interim: dict[int, tuple[Turn, float]] = {}
 
     def add(self, turn: Turn) -> None:
         self._turns.append(turn)
+
+    def withhold(self, utterance: int) -> None:
+        self._withheld.add(utterance)
 
     def erase(self, utterances: Collection[int]) -> None:
         self._turns = deque((t for t in self._turns if t.utterance not in utterances), ENTRIES)
@@ -37,6 +42,8 @@ class Timeline:
         """The last turns of the talk, oldest first, with the cards that came among them."""
         turns, said = [], 0
         for turn in reversed(self._turns):
+            if turn.utterance in self._withheld:
+                continue
             turns.append(turn)
             said += turn.type is None
             if said == _CONTEXT_TURNS:

@@ -68,6 +68,14 @@ def test_a_request_carries_the_last_twenty_turns():
     assert len(call.scene.timeline) == 30
 
 
+def test_what_was_refused_goes_with_no_later_request():
+    call = Call()
+    call.hear("I want to kill myself.", "Carl, how high is the bridge?")
+    call.wait(601)
+    call.hear("What does it cost?")
+    assert [turn.text for turn in call.all(c.RunCheck)[0].check.fact.context] == call.asked
+
+
 def test_a_card_starts_the_cooldown_and_the_newest_question_waits_for_its_end():
     call = Call()
     call.hear("How much is it?")
