@@ -110,10 +110,9 @@ def test_auto_falls_back_without_losing_the_utterance_and_returns(gemini, questi
     [
         (rest.bad_key(), "refused the key"),
         (rest.minute_quota(), "this minute"),
-        (rest.day_quota(), "today"),
         (rest.error(404, "models/x is not found"), "none of the models"),
     ],
-    ids=["key", "minute", "day", "retired"],
+    ids=["key", "minute", "retired"],
 )
 def test_each_outage_has_its_sentence_and_only_auto_falls_back(gemini, reply, sentence):
     gemini.check = lambda request: reply

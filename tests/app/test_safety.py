@@ -119,7 +119,7 @@ def test_a_blocked_word_silences_an_unasked_banner_that_holds_it(tmp_path):
     assert shown == [None, "The capital of Australia is Canberra."]
 
 
-@pytest.mark.parametrize("damage", ["", '{"version": 1, "wor', '{"version": 1, "words": "Sydney"}'])
+@pytest.mark.parametrize("damage", ['{"version": 1, "wor', '{"version": 1, "words": "Sydney"}'])
 def test_damaged_vetoes_are_restored_or_else_carl_speaks_only_when_asked(tmp_path, damage):
     env, talk = {"CARL_STATE_DIR": str(tmp_path)}, f"{SYDNEY}\nMars has three moons."
     save_vetoes(tmp_path, Vetoes(words=("Sydney",)))

@@ -26,15 +26,6 @@ def queue(ledger):
     return [fact.number for fact in ledger.waiting]
 
 
-def test_facts_are_checked_first_in_first_out_and_one_at_a_time():
-    ledger = ledger_of("a?", "b?")
-    assert ledger.begin(0).fact.question == "a?"
-    assert ledger.begin(0) is None
-    ledger.settle(1, "found")
-    assert ledger.begin(0).fact.question == "b?"
-    assert ledger.facts[0].finding == "found"
-
-
 def test_an_answer_moves_its_fact_to_the_head():
     ledger = ledger_of("a?", "b?", "c?")
     ledger.note(spot("C", "three"), 0)

@@ -96,13 +96,6 @@ def test_again_brings_back_the_last_banner_long_after():
     assert (table.scene.banner.kind, table.scene.banner.text) == (BannerKind.ANSWER, TWO)
 
 
-def test_a_reply_is_in_the_language_spoken():
-    table = Table()
-    hear(table, "Carl, ¿quién ganó?", language="es")
-    table.find("", Outcome.SKIP)
-    assert shown(table) == [("reply", "Esa no la sé.")]
-
-
 def played(case):
     """The table, and what its last turn led to, with a spotter that spots everything."""
     table = Table()

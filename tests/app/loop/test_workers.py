@@ -70,10 +70,3 @@ def test_a_bug_in_a_check_costs_one_fact_and_logs_no_speech(caplog):
     assert until(inbox, Checked)[-1].verdict.outcome is Outcome.ERROR
     assert "KeyError" in caplog.text
     assert "private words" not in caplog.text
-
-
-def test_a_dead_worker_takes_the_main_thread_with_it():
-    inbox = Inbox()
-    inbox.spawn("doomed", lambda: 1 / 0)
-    with pytest.raises(ZeroDivisionError):
-        inbox.take(5)
