@@ -15,7 +15,7 @@ PACKAGE = Path(carl_kiosk.__file__).parent
 
 #: From the outside in, each room with exactly the rooms that it imports. All may use the core.
 ROOMS = {
-    "cli": "app web appliance modes providers screen knowledge history models audio net config",
+    "cli": "app web appliance modes providers screen knowledge history models audio config",
     "app": (
         "web appliance modes providers screen hear check spot knowledge history models audio"
         " english config"

@@ -9,6 +9,7 @@ from carl_kiosk.app.engines import Engines
 from carl_kiosk.app.privacy import privacy_line
 from carl_kiosk.app.settings import SCHEMA
 from carl_kiosk.check import Progress
+from carl_kiosk.check.local.confidence import CAUTIONS
 from carl_kiosk.config import settings as config
 from carl_kiosk.core.facts import Fact, Outcome
 from carl_kiosk.core.ratings import Label
@@ -16,6 +17,8 @@ from carl_kiosk.core.talk import Utterance
 from carl_kiosk.modes.debate import engines as debate
 from carl_kiosk.modes.debate.addresses import remote_agents
 from carl_kiosk.modes.debate.agents import Order, Tool
+from carl_kiosk.modes.debate.check_state import Timing
+from carl_kiosk.modes.debate.local_judge import LocalJudge
 from carl_kiosk.modes.debate.rater import Rater
 from carl_kiosk.providers.gemini.settings import Gemini
 from carl_kiosk.providers.local.engines import LocalEngines
@@ -56,8 +59,8 @@ def local(plain):
 
 
 def rater(settings, local):
-    judge = debate.local_judge(settings, debate.agent_pool(settings, local))
-    return Rater(judge, "local", None, debate.timing(live=False))
+    judge = LocalJudge(debate.agent_pool(settings, local), CAUTIONS[settings.carl.caution])
+    return Rater(judge, "local", None, Timing(patience_seconds=120))
 
 
 def hit(url, content=""):
