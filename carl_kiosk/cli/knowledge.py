@@ -32,6 +32,9 @@ def _add(args: Namespace, settings: Settings) -> int:
         say(f"Skipped {how_many(len(report.unchanged), 'unchanged file')}.")
     for path in report.passed_over:
         tell(f"Passed over {path}: Carl does not read its kind.")
+    for path, headings in report.denials.items():
+        named = ", ".join(f'"{each}"' for each in headings[:3]) + ", ..." * (len(headings) > 3)
+        tell(f"Passed over what {path.name} heads as untrue or out of date: {named}.")
     for sentence in report.refused:
         tell(sentence)
     is_for_assist = args.scope is not None or mode_of(settings).uses_documents

@@ -61,6 +61,8 @@ class Article:
     persona: str | None = None
     #: Names such as a surname, which more often mean something else.
     lesser_aliases: tuple[str, ...] = ()
+    #: The headings whose text was left out as untrue or void, for the owner to be told. Not stored.
+    denials: tuple[str, ...] = field(default=(), compare=False)
 
 
 def sentences(text: str) -> list[str]:

@@ -31,6 +31,9 @@ _TEXT = r"(?P<text>.*)"
 _AFTERNOON = re.compile(r"(?i)p\.? ?m|下午|晚上|午後|오후|م|tarde|noite|abends|nachm")
 _MORNING = re.compile(r"(?i)a\.? ?m|上午|凌晨|午前|오전|ص|madrugada")
 _CHAT_NAME = re.compile(r"From +(.+?)(?: +[Tt]o +[^:]+?)? ?:(?= |$)|<[@+ ]?([^\s<>]+)>(?= )")
+#: A Discord export's: a user's name, and what opens a message's reactions or the file's foot.
+_HANDLE = re.compile(r"[\w.]{2,32}(?:#\d{4})?")
+_TRAILER = re.compile(r"\{[A-Z]\w+\}|={20,}")
 _INLINE = re.compile(rf"[\[(]{TIME}[\])]")
 
 
@@ -99,12 +102,16 @@ def reader(head: Sequence[str]) -> Reader | None:
         has_name_above=not has_name_below and stamps[0] > 0 and is_name_at(-1, 1),
         has_name_below=has_name_below,
         has_name_beside=len(texts) > 1
-        and is_usual([is_name(text) for text in texts])
+        and is_usual([_is_sender(text, shape) for text in texts])
         and is_usual([n + 1 not in stamps for n in stamps]),
         has_notices=shape.is_chat and any(labelled(text)[0] for text in texts),
         title_lines=stamps[0],
     )
     return layout.cues
+
+
+def _is_sender(text: str, shape: _Shape) -> bool:
+    return is_name(text) or (shape.is_chat and bool(_HANDLE.fullmatch(text)))
 
 
 def _fits(shape: _Shape, stamps: Sequence[int], written: Sequence[str]) -> bool:
@@ -142,17 +149,19 @@ class _Layout:
 
     def cues(self, lines: Iterable[str]) -> Iterator[Cue]:
         speaker, start_s = None, None
-        is_new = is_headed = False
+        is_new = is_headed = is_over = False
         for line in self._joined(self._untitled(filter(None, lines))):
             above, _, line = line.rpartition("\n")
             if found := self._stamp(line):
-                is_new = self.shape.is_chat
+                is_new, is_over = self.shape.is_chat, False
                 start_s = _seconds(found["time"], is_of_day=is_new)
                 name, line = self._heading(found)
                 name = above or name
                 if self.has_notices and not name:
                     continue
                 speaker, is_headed = name, bool(name and not line)
+            elif is_over := is_over or bool(is_headed and _TRAILER.fullmatch(line)):
+                continue
             # Under a heading with a name, a colon is part of what was said.
             elif not (self.shape.is_chat or is_headed):
                 name, line = named(line)
@@ -174,7 +183,7 @@ class _Layout:
         text = found.get("text", "")
         if name := found.get("name"):
             return name.strip(), text
-        if self.has_name_beside and is_name(text):
+        if self.has_name_beside and _is_sender(text, self.shape):
             return text, ""
         if chat := _CHAT_NAME.match(text):
             return chat[1] or chat[2], text[chat.end() :]

@@ -9,8 +9,8 @@ from pkgutil import resolve_name
 from carl_kiosk.config.textfile import as_read
 from carl_kiosk.core.errors import Mistake
 from carl_kiosk.core.facts import Source
-from carl_kiosk.knowledge.formats import limits, outline, superscripts
-from carl_kiosk.knowledge.formats.blocks import Document
+from carl_kiosk.knowledge.formats import limits, myths, outline, superscripts
+from carl_kiosk.knowledge.formats.blocks import Document, Heading
 from carl_kiosk.knowledge.passage import SECTION_END, Article
 
 #: By name, so that a reader's libraries are loaded only for its own kind of file.
@@ -33,7 +33,7 @@ _MOST_GROWTH = 4
 def read(path: Path, kind: str) -> Article:
     """Raises Mistake or OSError."""
     try:
-        names, text = _contents(resolve_name(f"{__package__}.{_READERS[kind]}")(path))
+        names, text, denials = _contents(resolve_name(f"{__package__}.{_READERS[kind]}")(path))
     except limits.Refusal as refusal:
         raise Mistake(f"{path} {refusal}.") from None
     except MemoryError:
@@ -48,11 +48,11 @@ def read(path: Path, kind: str) -> Article:
     # The screen shortens a long name at its end, where the page's number is.
     source = Source(title if len(title) <= 38 else f"{title[:37]}…", as_of=f"{saved:%Y-%m}")
     page = 1 if kind == "pdf" else None
-    return Article(title, text, source, aliases, _PROMINENCE, page)
+    return Article(title, text, source, aliases, _PROMINENCE, page, denials=denials)
 
 
-def _contents(document: Document) -> tuple[list[str], str]:
-    """Its own title and subtitle, which may be empty, and its text as an article holds it."""
+def _contents(document: Document) -> tuple[list[str], str, tuple[str, ...]]:
+    """Its own title and subtitle, which may be empty, its text, and the headings that deny."""
     superscripts.settle(document.blocks)
     blocks = outline.tidied(document.blocks)
     title = outline.own_title(blocks)
@@ -70,7 +70,9 @@ def _contents(document: Document) -> tuple[list[str], str]:
         raise limits.Refusal("has no text but what it calls untrue or out of date")
     text = "\f".join("\n".join(pages[at]) for at in range(max(pages, default=0) + 1))
     names = title.text if title else document.title, outline.subtitle(blocks, title)
-    return list(dict.fromkeys(map(_storable, names))), text
+    headings = dict.fromkeys(_storable(x.text) for x in blocks if isinstance(x, Heading))
+    denials = tuple(x[: outline.LONGEST_HEADING] for x in headings if myths.is_denied([x]))
+    return list(dict.fromkeys(map(_storable, names))), text, denials
 
 
 def _storable(text: str) -> str:

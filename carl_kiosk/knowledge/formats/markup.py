@@ -7,7 +7,7 @@ from typing import Any, cast
 
 from lxml import etree
 
-from carl_kiosk.knowledge.formats import css, limits
+from carl_kiosk.knowledge.formats import css, limits, outline
 from carl_kiosk.knowledge.formats.blocks import (
     Block,
     Document,
@@ -147,7 +147,10 @@ class _Page:
     def _end_block(self, ended: Open) -> None:
         tag, grid = ended.tag, ended.grid
         if tag in REGIONS:
-            levels = [x.level for x in ended.blocks[ended.start :] if isinstance(x, Heading)]
+            inner = ended.blocks[ended.start :]
+            # A box's heading is often only typed to look like one.
+            inner = outline.tidied(inner) if tag == "aside" else inner
+            levels = [x.level for x in inner if isinstance(x, Heading)]
             ended.blocks += [Heading("", min(levels))] if levels else []
         elif grid and tag in ("td", "th"):
             is_heading = tag == "th" or any(each.tag == "thead" for each in self._open[-2:])

@@ -38,20 +38,20 @@ class Line(NamedTuple):
 def tidied(blocks: Iterable[Block]) -> list[Block]:
     """With the lists and headings that were only typed to look like them."""
     found: list[Block] = []
-    #: The paragraph that ends with a colon, and then the items that follow it with no bullets.
+    #: The paragraph that leads in, and then the items that follow it with no bullets.
     run: list[Paragraph] = []
     for block, following in pairwise(chain(_separate(quizzes.without_choices(blocks)), [_END])):
         if not isinstance(block, Paragraph) or block.depth:
             run = []
         elif run and _is_item(block.text, run):
-            block.depth = min(run[-1].depth + run[-1].text.endswith(":"), 2) or 1
+            block.depth = _depth(block.text, run[-1])
             run.append(block)
         elif _looks_like_heading(block, following):
             rise = min(int(max(block.size - _BODY_POINTS, 0) // 2), LEAST_HEADING - 1)
             level = LEAST_HEADING + (not block.is_bold) - rise
             block, run = Heading(block.text, level, block.page), []
         else:
-            run = [block] if block.text.endswith(":") else []
+            run = [block] if _leads_in(block.text, following) else []
         found.append(block)
     return found
 
@@ -155,7 +155,7 @@ def _separate(blocks: Iterable[Block]) -> Iterator[Block]:
     for block in blocks:
         if isinstance(block, Table):
             layout = tables.layout_of(block)
-            yield from [block] if layout is None else _separate(layout)
+            yield from tables.stacked(block) if layout is None else _separate(layout)
         elif isinstance(block, Heading):
             nesting = lists.Nesting()
             yield replace(block, text=" ".join(block.text.split()))
@@ -167,6 +167,21 @@ def _separate(blocks: Iterable[Block]) -> Iterator[Block]:
                 line, depth = nesting.place(" ".join(whole.split()), block.depth, block.indent)
                 if line:
                     yield replace(block, text=line, depth=depth)
+
+
+def _leads_in(text: str, following: Block) -> bool:
+    """With a colon, or as "Do not pack the following." and "Each Cub needs" do without one."""
+    if text.endswith(":") or not isinstance(following, Paragraph) or is_ended(following.text):
+        return text.endswith(":")
+    is_cut = not is_ended(text) and following.text[0].islower() and not text[0].islower()
+    return is_cut or text.endswith(("following.", "follows."))
+
+
+def _depth(text: str, above: Paragraph) -> int:
+    """With no bullets, only a colon or a change of case shows a list within a list."""
+    if not above.depth or above.text.endswith(":"):
+        return min(above.depth + 1, 2)
+    return above.depth if text[0].islower() == above.text[0].islower() else 1 + text[0].islower()
 
 
 def _is_item(text: str, run: list[Paragraph]) -> bool:
@@ -186,6 +201,9 @@ def _looks_like_heading(block: Paragraph, following: Block) -> bool:
         return False
     if block.is_bold:
         return following is not _END
+    if isinstance(following, Paragraph) and following.depth and following.text[0].islower():
+        # It leads in to the list, and heads nothing after that.
+        return myths.disowns(text)
     heads = isinstance(following, Table) or (
         isinstance(following, Paragraph)
         and bool(following.depth or is_ended(following.text) or following.text.endswith(":"))

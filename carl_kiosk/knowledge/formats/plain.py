@@ -99,25 +99,12 @@ def read_csv(path: Path) -> Document:
     # Excel's own way to name the separator.
     named = re.fullmatch(r'(?i)"?sep=(.)"?\s*', found[0]) if found else None
     separator = named[1] if named else max(_SEPARATORS, key=lambda each: _fit(found, each))
-    sheets: list[list[list[Cell]]] = [[]]
-    is_apart, cells = False, 0
+    rows, cells = [], 0
     for row in _rows(found[bool(named) :], separator):
-        limits.check_cells(cells := cells + len(row))
-        if not any(map(str.strip, row)):
-            is_apart = True
-            continue
-        # After an empty row, words where there were figures head another table.
-        if is_apart and sheets[-1] and _heads_another(row, sheets[-1][-1]):
-            sheets.append([])
-        is_apart = False
-        sheets[-1].append([Cell(text) for text in row])
-    return Document([Table(rows, is_usually_headed=True) for rows in sheets])
-
-
-def _heads_another(row: list[str], above: list[Cell]) -> bool:
-    pairs = zip(row, above, strict=False)
-    is_unlike = any(text.strip() and re.search(r"\d", cell.text) for text, cell in pairs)
-    return is_unlike and not any(re.search(r"\d", text) for text in row)
+        # An empty line costs a row too.
+        limits.check_cells(cells := cells + (len(row) or 1))
+        rows.append([Cell(text) for text in row])
+    return Document([Table(rows, is_usually_headed=True)])
 
 
 def _rows(found: list[str], separator: str) -> Iterator[list[str]]:

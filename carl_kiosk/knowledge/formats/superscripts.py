@@ -91,7 +91,7 @@ def _meaning(before: str, mark: str, after: str, *, is_note: bool) -> str:
             return f".{mark}"
     elif _TAKES_POWER.search(before) and _EXPONENT.fullmatch(mark) and mark != "1":
         return _SQUARES.get(mark) or f"^{re.sub('[−–]', '-', mark)}"
-    if _MARK.fullmatch(mark):
+    if not mark or _MARK.fullmatch(mark):
         return " " * (before[-1:].isalnum() and after[:1].isalnum())
     return f" {mark}" if before[-1:].isdigit() else mark
 

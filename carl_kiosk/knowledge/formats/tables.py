@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from itertools import chain, islice, pairwise, zip_longest
+from dataclasses import replace
+from itertools import chain, groupby, islice, pairwise, zip_longest
 
 from carl_kiosk.english.words import FUNCTION_WORDS
 from carl_kiosk.knowledge.formats.blocks import Block, Cell, Heading, Paragraph, Table, is_ended
@@ -32,6 +33,43 @@ _COLUMN_NAME = re.compile(
 )
 
 
+def stacked(table: Table) -> Iterator[Table]:
+    """A sheet may hold several tables, with empty rows between them and a title above them all."""
+    start, end, caption = 0, 0, table.caption
+    title, first, last = caption, list[str](), _Row()
+
+    def part(end: int) -> Table:
+        rows, pages = table.rows[start:end], table.pages[start:end]
+        return replace(table, rows=rows, caption=caption, pages=pages)
+
+    for is_filled, group in groupby(table.rows, key=lambda row: any(map(_is_filled, row))):
+        rows = list(group)
+        wide = [row for row in rows if len(_filled(row)) > 1]
+        if is_filled and not (wide or last):
+            title = title or _flat(_filled(rows[0])[0].text)
+        elif last and len(_filled(rows[0])) == 1 and len(rows) > 1:
+            # It is the title of the rows below, whether or not they have headings of their own.
+            _filled(rows[0])[0].is_heading = True
+        if wide:
+            top = [cell.text for cell in wide[0]]
+            if last and top != first and _heads_another(wide[0], last):
+                yield part(end)
+                start, first, caption = end, top, title
+            first, last = first or top, wide[-1]
+        end += len(rows)
+    yield part(end)
+
+
+def _heads_another(row: _Row, above: _Row) -> bool:
+    """Whether it has words where there were figures, or the usual names of columns."""
+    pairs = [(x.text.strip(), y.text) for x, y in zip(row, above, strict=False) if _is_filled(x)]
+    if any(_shape(text) and _shape(text) == _shape(old) for text, old in pairs):
+        return False
+    words = [(x, old) for x, old in pairs if not (re.search(r"\d", x) or _NO_FIGURE.fullmatch(x))]
+    names = sum(bool(_COLUMN_NAME.fullmatch(text)) for text, _ in words)
+    return names > 1 or (len(words) > 1 and any(re.search(r"\d", old) for _, old in words))
+
+
 def layout_of(table: Table) -> list[Block] | None:
     """What is in it, if it only places things on the page."""
     cells = list(islice((cell for row in table.rows for cell in row if _is_filled(cell)), 200))
@@ -56,6 +94,7 @@ def lines(table: Table, read: Callable[[list[Block]], list[str]]) -> Iterator[Li
         start += 1
     header = _header(rows[start : start + _SAMPLE], table.is_usually_headed)
     count = len(header)
+    _fill_down(rows[start + count :])
     names = [_name(header, column) for column in range(width)]
     repeats = [[cell.text for cell in row] for row in header]
     titles, band = [table.caption], ""
@@ -75,6 +114,22 @@ def lines(table: Table, read: Callable[[list[Block]], list[str]]) -> Iterator[Li
         elif number >= start + count and [cell.text for cell in row] not in repeats:
             title = ": ".join(filter(None, (*titles, band)))
             yield from ((title, text, page) for text in _row(row, names, read))
+
+
+def _fill_down(rows: list[_Row]) -> None:
+    """A CSV gives a merged cell in its first row only. But a cell may just be empty, so the first
+    column is filled only if each of its cells opens a group, and the groups list the same things.
+    """
+    groups: list[list[_Row]] = []
+    for row in (row for row in rows if len(row) > 2 and _is_filled(row[1])):
+        if _is_filled(row[0]) or not groups:
+            groups.append([])
+        groups[-1].append(row)
+    things = [{row[1].text for row in group} for group in groups]
+    if len(groups) > 1 and all(len(a & b) > 1 for a, b in pairwise(things)):
+        for first, *rest in groups:
+            for row in rest:
+                row[0] = first[0]
 
 
 def _row(row: _Row, names: list[str], read: Callable[[list[Block]], list[str]]) -> Iterator[str]:
@@ -124,7 +179,8 @@ def _header(rows: list[_Row], is_usual: bool) -> list[_Row]:
     # A CSV has no merged cells: a heading over several columns is followed by empty ones.
     pairs = list(zip(first, second, strict=False))
     has_gaps = any(_is_filled(below) and not _is_filled(above) for above, below in pairs[1:])
-    if has_gaps and _looks_like_headings(second, body, is_usual=False):
+    is_under = _is_filled(first[0]) and not _is_filled(second[0])
+    if has_gaps and (is_under or _looks_like_headings(second, body, is_usual=False)):
         spread = first[:1]
         for cell in first[1:]:
             spread.append(cell if _is_filled(cell) else spread[-1])

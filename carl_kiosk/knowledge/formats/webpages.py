@@ -11,7 +11,7 @@ from bs4.dammit import EncodingDetector, UnicodeDammit
 
 from carl_kiosk.knowledge.formats import limits, markup, plain
 from carl_kiosk.knowledge.formats.archive import Archive, beside
-from carl_kiosk.knowledge.formats.blocks import Document, holders
+from carl_kiosk.knowledge.formats.blocks import Document, Heading, holders
 
 _FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n(?:[\w-]+:.*\n)(?:.*\n){0,50}?---[ \t]*\n")
 _MARKDOWN = (
@@ -32,6 +32,7 @@ _DIALECTS = (
     # Between a letter and a sign, as in "only~~£5~~", the standard sees no strike, but people do.
     (r"(?<!~)~~(?=[^\s~])([^~\n]+)(?<=\S)~~(?!~)", r"<del>\1</del>"),
 )
+_FOOTNOTE = re.compile(r'(?s)(<div class="footnote-definition".*?(?:</div>|\Z))')
 _LARGEST_SHEET_BYTES = 2_000_000
 
 
@@ -61,7 +62,11 @@ def read_markdown(path: Path) -> Document:
     limits.check_cells(sum(row[0].strip("| ").count("|") + 1 for row in rows))
     for pattern, replacement in _DIALECTS:
         text = re.sub(pattern, replacement, text)
-    return markup.read(pyromark.html(text, options=_MARKDOWN))
+    parts = _FOOTNOTE.split(pyromark.html(text, options=_MARKDOWN))
+    body, notes = (markup.read("".join(parts[at::2])) for at in (0, 1))
+    # The notes are under the title, but not under the last section.
+    body.blocks += [Heading("", 2), *notes.blocks] if notes.blocks else []
+    return body
 
 
 def read_epub(path: Path) -> Document:

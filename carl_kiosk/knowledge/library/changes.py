@@ -24,6 +24,8 @@ class Report:
     passed_over: list[Path] = field(default_factory=list)
     #: A sentence for each file that could not be read.
     refused: list[str] = field(default_factory=list)
+    #: By file, the headings whose text was left out as untrue or void.
+    denials: dict[Path, tuple[str, ...]] = field(default_factory=dict)
 
 
 def add(
@@ -157,7 +159,7 @@ def _add_all(
         advance(0)
         old = revision.entries.get((str(path), persona))
         try:
-            new = _add_one(revision, path, persona, advance)
+            new = _add_one(revision, path, persona, advance, report)
         except Mistake as mistake:
             report.refused.append(str(mistake))
         else:
@@ -175,7 +177,11 @@ def _bytes_to_read(path: Path) -> int:
 
 
 def _add_one(
-    revision: Revision, path: Path, persona: str | None, advance: Callable[[int], None]
+    revision: Revision,
+    path: Path,
+    persona: str | None,
+    advance: Callable[[int], None],
+    report: Report,
 ) -> Entry:
     kind = originals.kind_of(path)
     assert kind
@@ -193,6 +199,8 @@ def _add_one(
     def articles() -> Iterator[Article]:
         for article in originals.read(path, kind, advance):
             dates.add(article.source.as_of or "")
+            if article.denials:
+                report.denials[path] = article.denials
             yield replace(article, persona=persona)
 
     entry = replace(revision.write(entry, articles()), as_of=max(dates) or None)

@@ -89,6 +89,14 @@ def srt(*cues, gap=0):
     )
 
 
+def test_a_discord_export_has_handles_reactions_and_a_foot():
+    talk = [("annlee", "What is the capital of Peru?"), ("tom_r", "Quito"), ("annlee", "No")]
+    form, rule = "[2/3/2026 6:0{s} PM] {who}\n{text}\n\n", "=" * 62
+    text = laid_out(f"{rule}\nGuild: Quiz\n{rule}\n\n", form, talk)
+    text = text.replace("Quito\n", "Quito\n\n{Reactions}\n👍 (2)\n")
+    assert said(f"{text}{rule}\nExported 3 message(s)\n{rule}\n") == talk
+
+
 @pytest.mark.parametrize("name", LAYOUTS | UNTIMED)
 def test_each_layout_keeps_its_speakers_words_and_times(name):
     text = laid_out(*(LAYOUTS | UNTIMED)[name])

@@ -126,6 +126,8 @@ def test_a_page_loses_what_is_struck_or_hidden(saved, gone):
         ("It has 8<sup>2</sup> arches.\n\n<sup>2</sup>20 fell.", "It has 8 arches.|20 fell."),
         ("The 2<sup>nd</sup> has 9 m<sup>2</sup> of H<sub>2</sub>O.", "The 2nd has 9 m² of H2O."),
         ("See rule [3](#three).", "See rule 3."),
+        ("It has 12[^1].\n## Myths\nIt flew.\n\n[^1]: One fell.", "It has 12.|One fell."),
+        ("# A\n<aside><b>Tip</b><br>Row.</aside>\n\nIt is new.", "Tip > Row.|It is new."),
         (
             "Never:\n\n- swim\n- keep:\n  - geese\n\nDo row.",
             "Never: swim.|Never: keep: geese.|Do row.",
@@ -202,6 +204,69 @@ def test_a_sheet_may_have_titles_and_several_tables(saved):
     assert lines(saved("a.csv", text)) == ["Boats > Boat: Tern; Berth: 4", "Room: Loft; Beds: 2"]
     with pytest.raises(Mistake, match="line 2 that is never closed"):
         lines(saved("b.csv", 'Boat,Berth\n"Tern,4\nGull,9\n'))
+
+
+@pytest.mark.parametrize(
+    ("rows", "meant"),
+    [
+        (
+            "Darts|,|Team,Won|Lion,9|,|Best|Player,Team,180s|Sue,Lion,6",
+            "Darts > Team: Lion; Won: 9|Darts: Best > Player: Sue; Team: Lion; 180s: 6",
+        ),
+        (
+            "Name,Role|Ann,Cox|,|Day,Task|Monday,Bail",
+            "Name: Ann; Role: Cox|Day: Monday; Task: Bail",
+        ),
+        ("Name,Age|Ann,41|,|Juniors|Bo,9", "Name: Ann; Age: 41|Juniors > Name: Bo; Age: 9"),
+        ("Name,Age|Ann,41|,|Bo,unknown", "Name: Ann; Age: 41|Name: Bo; Age: unknown"),
+        (
+            "Day,Room,Let,|,,Noon,Night|Mon,Hall,Yoga,|,Den,,Whist|Tue,Hall,Art,|,Den,Judo,",
+            (
+                "Day: Mon; Room: Hall; Let Noon: Yoga|Day: Mon; Room: Den; Let Night: Whist|"
+                "Day: Tue; Room: Hall; Let Noon: Art|Day: Tue; Room: Den; Let Noon: Judo"
+            ),
+        ),
+        (
+            "Title,Name,Age|Dr,Ann,41|,Bo,9|Mr,Cy,50",
+            "Title: Dr; Name: Ann; Age: 41|Name: Bo; Age: 9|Title: Mr; Name: Cy; Age: 50",
+        ),
+    ],
+)
+@pytest.mark.parametrize("name", ["a.csv", "a.html"])
+def test_a_sheets_empty_rows_and_cells_have_their_meanings(saved, name, rows, meant):
+    marked = "<table><tr><td>" + rows.replace("|", "<tr><td>").replace(",", "<td>")
+    text = rows.replace("|", "\n") if name == "a.csv" else marked
+    assert lines(saved(name, text)) == meant.split("|")
+
+
+def test_a_pdfs_merged_cell_needs_no_rules(tmp_path):
+    head = (50, 600, "Day"), (150, 600, "Room"), (250, 600, "Fee")
+    rows = (150, 586, "Hall"), (250, 586, "9"), (150, 572, "Den"), (250, 572, "4")
+    assert lines(pdf(tmp_path / "a.pdf", drawn(*head, (50, 572, "Monday"), *rows))) == [
+        "Day: Monday; Room: Hall; Fee: 9",
+        "Day: Monday; Room: Den; Fee: 4",
+    ]
+
+
+def test_a_pdfs_sentence_flows_round_a_box(tmp_path):
+    box = (400, 600, "It keeps"), (400, 588, "for weeks.")
+    text = (
+        (50, 600, "The cake was first baked by a widow in the old town by the"),
+        (50, 588, "river, and to this day it is made with two large cups of"),
+        (50, 576, "oatmeal."),
+    )
+    assert lines(pdf(tmp_path / "a.pdf", drawn(*box, *text))) == [
+        " ".join(line for *_, line in text),
+        "It keeps for weeks.",
+    ]
+
+
+def test_the_owner_is_told_which_headings_were_passed_over(tmp_path, saved):
+    notes = saved("bees.md", "## Common myths\nBees sleep.\n## Hives\nWe have nine.")
+    files = notes, saved("plain.md", "## Hives\nWe have nine.")
+    done = carl("knowledge", "add", *files, env={"CARL_STATE_DIR": str(tmp_path / "state")})
+    told = 'Passed over what bees.md heads as untrue or out of date: "Common myths".'
+    assert (done.returncode, told in done.stderr, "plain.md" in done.stderr) == (0, True, False)
 
 
 def test_a_title_may_be_known_only_by_the_size_of_its_type(tmp_path):

@@ -54,6 +54,15 @@ def test_a_pdfs_page_may_hold_only_inner_items(tmp_path):
         ("Never:\n- run\n\n  (indoors)\n- dive", "Never: run: (indoors).|Never: dive."),
         ("Add:\n\n1.1 kg of flour", "Add: 1.1 kg of flour."),
         ("The following are banned.\n- Knives", "The following are banned: Knives."),
+        (
+            "Each Cub needs\n- a torch\n\nIt ends at noon.",
+            "Each Cub needs: a torch.|It ends at noon.",
+        ),
+        ("Each Cub needs\n\na torch\n\na mug", "Each Cub needs: a torch.|Each Cub needs: a mug."),
+        (
+            "Ban the following.\n\nSweets, except\n\nmints\n\nKnives",
+            "Ban the following: Sweets, except: mints.|Ban the following: Knives.",
+        ),
         ("- Never:\n- swim\n- dive\n- Boats are red.", "Never: swim.|Never: dive.|Boats are red."),
         ("Never:\n- park:\n\n  Day|Lot\n  -|-\n  May|4", "Never: park > Day: May; Lot: 4"),
     ],

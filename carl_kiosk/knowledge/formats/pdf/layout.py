@@ -88,7 +88,7 @@ def _side_by_side(
         for row in rows:
             yield from columns(row, known, depth)
     else:
-        yield [_table(rows, known)]
+        yield [_table([part for row in rows for part in _unmerged(row)], known)]
 
 
 def _rows(group: _Pieces) -> list[_Pieces]:
@@ -119,6 +119,18 @@ def _with_wrapped_lines(rows: list[_Pieces], spans: list[_Span]) -> list[_Pieces
             found[-1] = above + row
         else:
             found.append(row)
+    return found
+
+
+def _unmerged(row: _Pieces) -> list[_Pieces]:
+    """A merged cell binds rows into one. Each starts where the drawing turns back, lower down."""
+    found: list[_Pieces] = [[]]
+    for piece in sorted(row, key=lambda each: each.order):
+        last = found[-1][-1] if found[-1] else piece
+        shared = [each for each in found[-1] if each.right < piece.left]
+        if shared and piece.right < last.left and piece.top > last.top + piece.size / 2:
+            found.append(shared)
+        found[-1].append(piece)
     return found
 
 

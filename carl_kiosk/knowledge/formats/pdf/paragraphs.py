@@ -38,6 +38,8 @@ class _Line:
     #: Whether its column is known to be that wide, as other lines reach as far.
     is_measured: bool
     opens_column: bool
+    #: Whether it is in a box that the text flows round.
+    is_inset: bool
 
 
 class Typesetting:
@@ -48,7 +50,12 @@ class Typesetting:
         self._leading = 1.5
 
     def blocks(self, pages: list[list[list[Piece]]]) -> list[Block]:
-        lines = [line for at, page in enumerate(pages) for run in page for line in _placed(run, at)]
+        lines = [
+            line
+            for at, page in enumerate(pages)
+            for before, run in pairwise([page[0], *page] if page else [])
+            for line in _placed(run, at, before)
+        ]
         # A page may hold nothing but inner items, which must keep their depth.
         margins = sorted({line.left for line in lines})
         for line in lines:
@@ -90,14 +97,15 @@ class Typesetting:
         if line.piece.text[0].islower() and not MARKER.match(line.piece.text):
             for group in groups[: -_MOST_SKIPPED - 2 : -1]:
                 last = group[-1]
-                if last.piece.size == line.piece.size and not last.piece.table:
+                if last.piece.size == line.piece.size and not (last.piece.table or last.is_inset):
                     is_cut = not is_ended(last.piece.text) and _is_full(last, line)
                     return group if is_cut and group is not groups[-1] else None
         return None
 
     def _goes_on(self, group: list[_Line], line: _Line) -> bool:
         last, above, below = group[-1], group[-1].piece, line.piece
-        if above.table or abs(above.size - below.size) > 0.06 * below.size:
+        is_resized = abs(above.size - below.size) > 0.06 * below.size
+        if above.table or is_resized or last.is_inset != line.is_inset:
             return False
         is_full, is_lower = _is_full(last, line), below.text[0].islower()
         is_open = not is_ended(above.text) and not above.text.endswith(":")
@@ -155,14 +163,17 @@ def _letters(text: str) -> int:
     return sum(map(str.isalnum, text))
 
 
-def _placed(run: list[Piece], page: int) -> list[_Line]:
+def _placed(run: list[Piece], page: int, before: list[Piece]) -> list[_Line]:
     left, right = min(piece.left for piece in run), max(piece.right for piece in run)
     long = [x for x in run if x.right > right - 0.15 * (right - left) and len(x.text) > 12]
     is_measured = any(
         not is_ended(above.text) and below.text[:1].islower() and above in long
         for above, below in pairwise(run)
     )
-    return [_Line(piece, page, left, right, is_measured, piece is run[0]) for piece in run]
+    # A browser draws such a box first, though it stands to the right.
+    is_beside = left > max(piece.right for piece in before)
+    is_inset = is_beside and max(x.order for x in run) < min(x.order for x in before)
+    return [_Line(x, page, left, right, is_measured, x is run[0], is_inset) for x in run]
 
 
 def _step(above: _Line, line: _Line) -> float:
