@@ -8,7 +8,6 @@ import time
 from collections.abc import Callable, Container, Iterator
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
@@ -50,6 +49,7 @@ class Library:
         self._zims: dict[Entry, Zim] = {}
         self._damaged: set[str] = set()
         self._complaints: dict[str, str] = {}
+        self._uninspected: set[str] = set()
         self._inspector: threading.Thread | None = None
         self._rereader = threading.Thread(target=self._reread, name="rereading", daemon=True)
         self._patient_until = time.monotonic() + _REREAD_WAIT_S
@@ -120,7 +120,7 @@ class Library:
                 listed = self._catalogue.entries()
                 self._entries, self._edition = seen_by(self._persona, listed), edition
                 self._zims = {key: zim for key, zim in self._zims.items() if key in self._entries}
-                self._damaged = set()
+                # A volume that has been mended may have its old name.
                 self._start_inspection([v for v in _volumes(self._entries) if v not in known])
             return self._entries
 
@@ -133,22 +133,31 @@ class Library:
 
     def _start_inspection(self, volumes: list[str]) -> None:
         """A worn card can change a figure without any error, so each volume is read through."""
-        if volumes and not (self._inspector and self._inspector.is_alive()):
-            inspect = partial(self._inspect, volumes)
-            self._inspector = threading.Thread(target=inspect, name="knowledge", daemon=True)
+        self._uninspected.update(volumes)
+        if self._uninspected and not self._inspector:
+            self._inspector = threading.Thread(target=self._inspect, name="knowledge", daemon=True)
             self._inspector.start()
 
-    def _inspect(self, volumes: list[str]) -> None:
-        damaged = {v for v in volumes if v in self._damaged or not self._catalogue.is_whole(v)}
-        try:
-            damaged &= set(_volumes(self._current()))
-        except Fault:
-            return
-        if damaged:
-            with self._lock:
-                self._damaged |= damaged
-            log.warning("Some of the added knowledge is damaged, and is being read again.")
-            _mend_apart(self._catalogue.state_dir)
+    def _inspect(self) -> None:
+        while volumes := self._take_uninspected():
+            damaged = {volume for volume in volumes if not self._catalogue.is_whole(volume)}
+            with suppress(Fault):
+                damaged &= set(_volumes(self._current()))
+                with self._lock:
+                    self._damaged = (self._damaged - volumes) | damaged
+                    # Else the change that one mending makes would ask for the next.
+                    self._uninspected -= damaged
+                if damaged:
+                    log.warning("Some of the added knowledge is damaged, and is being read again.")
+                    _mend_apart(self._catalogue.state_dir)
+
+    def _take_uninspected(self) -> set[str]:
+        """With none left, the inspector is done, and the next volume starts another."""
+        with self._lock:
+            volumes, self._uninspected = self._uninspected, set()
+            if not volumes:
+                self._inspector = None
+            return volumes
 
     def _complain(self, about: str, failure: Exception) -> None:
         """Once, and not at every search."""

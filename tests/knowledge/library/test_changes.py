@@ -2,6 +2,7 @@ import json
 import resource
 import subprocess
 import sys
+import threading
 import time
 
 import pytest
@@ -12,7 +13,7 @@ from carl_kiosk.appliance.doctor.library import examine_library
 from carl_kiosk.cli.main import main
 from carl_kiosk.core.errors import Fault, Mistake
 from carl_kiosk.knowledge import Query
-from carl_kiosk.knowledge.library import revision
+from carl_kiosk.knowledge.library import revision, search
 from carl_kiosk.knowledge.library.catalogue import Catalogue
 from carl_kiosk.knowledge.library.changes import add, mend, remove
 from carl_kiosk.knowledge.library.search import Library
@@ -145,6 +146,49 @@ def test_a_running_library_heals_a_changed_word(state, mars):
     while [p.text for p in library.search(Query(("Mars",), ()))] != [MARS["text"]]:
         assert time.monotonic() < deadline
         time.sleep(0.05)
+
+
+def until(is_so):
+    deadline = time.monotonic() + 30
+    while not is_so():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+
+
+def test_a_volume_added_during_an_inspection_is_inspected_too(
+    state, mars, venus, unmerged, monkeypatch
+):
+    is_whole, may_end = Catalogue.is_whole, threading.Event()
+
+    def slowly(catalogue, volume):
+        if threading.current_thread().name == "knowledge":
+            may_end.wait(30)
+        return is_whole(catalogue, volume)
+
+    monkeypatch.setattr(Catalogue, "is_whole", slowly)
+    monkeypatch.setattr(search, "_mend_apart", lambda _: None)
+    add(state, [venus])
+    library, (first,) = Library(state), volumes(state)
+    assert planets(library) == ["Venus"]
+    add(state, [mars])
+    (second,) = set(volumes(state)) - {first}
+    second.write_bytes(second.read_bytes().replace(b"two moons", b"ten moons"))
+    library.readable()
+    may_end.set()
+    until(lambda: planets(library) == ["Venus"])
+
+
+def test_a_damaged_volume_stays_out_when_another_is_added(
+    state, mars, venus, unmerged, monkeypatch
+):
+    monkeypatch.setattr(search, "_mend_apart", lambda _: None)
+    add(state, [mars])
+    (volume,) = volumes(state)
+    volume.write_bytes(volume.read_bytes().replace(b"two moons", b"ten moons"))
+    library = Library(state)
+    until(lambda: not planets(library))
+    add(state, [venus])
+    assert [entry.title for entry in library.readable()] == ["venus.jsonl"]
 
 
 def test_damage_without_an_original_costs_only_its_own_volume(state, mars, venus, unmerged):
