@@ -41,6 +41,8 @@ def language_of(text: str, languages: Sequence[str]) -> str:
     # Nearly all English is settled here, which spares the identifier's memory.
     if ENGLISH in languages and _is_plainly_english(nameless):
         return ENGLISH
+    if all(len(word) == 1 and word.isascii() for word in _WORD.findall(nameless)):
+        return ENGLISH if ENGLISH in languages else languages[0]
     likelihoods: dict[str, float] = dict(_identifier().rank(nameless))
 
     def weighed(code: str) -> float:

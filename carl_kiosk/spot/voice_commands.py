@@ -1,17 +1,17 @@
 """The set phrases, which must never fail. The gate's model recognises all other wordings."""
 
 import re
-import unicodedata
 
 from carl_kiosk.core.judgement import VoiceCommand
+from carl_kiosk.english.words import unaccented
 
 _THAT = r"(?:that|this|it|he|she|they)(?: one)?"
 _WHO = r"(?:i|we|he|she|they|mum|mom|dad|gran\w*|nan\w*)"
+_CHECK = rf"(?:fact ?|double )?check(?: {_THAT})?|(?:verify|confirm) {_THAT}|really|true or false"
 _PHRASES = {
     VoiceCommand.VERIFY: rf"(?:is|was|are|were|am) (?:{_THAT}|{_WHO}|what {_WHO} (?:just )?said)"
     r" (?:really |actually |even )?(?:true|right|correct|so|wrong)(?: about that| or not)?"
-    rf"|(?:fact ?|double )?check(?: {_THAT})?|(?:verify|confirm) {_THAT}|really|true or false"
-    r"|is \w+ right|thats (?:not )?(?:true|right) (?:is|isnt) it"
+    rf"|{_CHECK}|is \w+ right|thats (?:not )?(?:true|right) (?:is|isnt) it"
     r"|(?:eso )?es (?:eso )?(?:verdad|cierto)(?: eso)?"
     r"|(?:est ce que )?cest vrai|stimmt das|klopt dat|(?:isso )?e (?:vero|verdade)",
     VoiceCommand.SETTLE: r"who(?:s| is) right",
@@ -40,8 +40,7 @@ _PADDING = re.compile(
 #: Of the ways to ask for a check, those to which "That's right" means that the claim is.
 _IF_TRUE = re.compile(
     r"(?:is|was) (?:that|this|it) (?:really |actually |even )?(?:true|right|correct|so)"
-    rf"|(?:fact ?|double )?check(?: {_THAT})?|(?:verify|confirm) {_THAT}|really|true or false"
-    r"|(?:eso )?es .*|.*cest vrai|stimmt das|klopt dat|(?:isso )?e (?:vero|verdade)"
+    rf"|{_CHECK}|(?:eso )?es .*|.*cest vrai|stimmt das|klopt dat|(?:isso )?e (?:vero|verdade)"
 )
 
 
@@ -67,8 +66,8 @@ def asks_if_true(words: str) -> bool:
 
 
 def _plain(words: str) -> str | None:
-    """None for words in another script."""
-    letters = unicodedata.normalize("NFKD", words.casefold()).encode("ascii", "ignore").decode()
+    """None for mere signs, such as "%", which are no call for attention."""
+    letters = re.sub("['ʼ]", "", unaccented(words).casefold())
     if words.strip(" .,!?…") and not re.search(r"\w", letters):
         return None
-    return " ".join(re.findall(r"\w+", _PADDING.sub("", letters.replace("'", ""))))
+    return " ".join(re.findall(r"\w+", _PADDING.sub("", letters)))

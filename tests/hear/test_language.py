@@ -75,3 +75,8 @@ class Corrector:
 def test_the_local_checker_reads_only_english(question, language, outcome):
     fact = Fact(1, question, "Cusco.", Utterance("Cusco.", language=language))
     assert EnglishChecker(Corrector(), ["en", "es"]).check(fact, Progress()).outcome is outcome
+
+
+@pytest.mark.parametrize("text", ["7 x 8", "2 x 3 = 6", "1989"])
+def test_a_sum_is_in_the_language_of_the_table(text):
+    assert language_of(text, ["es", "ca"]) == "es"
