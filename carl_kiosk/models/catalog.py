@@ -44,6 +44,9 @@ class Model:
         return ASSETS / "adapters" / f"{self.adapter}.npz" if self.adapter else None
 
 
+_WHISPER_TOKENIZER = File(
+    "tokenizer.json", 2_480_466, "27fc476bfe7f17299480be2273fc0608e4d5a99aba2ab5dec5374b4482d1a566"
+)
 _WHISPERS = {
     "tiny": Model(
         "openai/whisper-tiny",
@@ -59,11 +62,7 @@ _WHISPERS = {
                 1_983,
                 "ffdccec4f3211f4c63310f2b7098f309fe70f3952cedc5e4d11e43f5b2379b98",
             ),
-            File(
-                "tokenizer.json",
-                2_480_466,
-                "27fc476bfe7f17299480be2273fc0608e4d5a99aba2ab5dec5374b4482d1a566",
-            ),
+            _WHISPER_TOKENIZER,
             File(
                 "model.safetensors",
                 151_061_672,
@@ -86,11 +85,7 @@ _WHISPERS = {
                 1_983,
                 "a153c53883a6799b6f056b4a8d1a515c9926d03994682ba88a7616618d7da0c1",
             ),
-            File(
-                "tokenizer.json",
-                2_480_466,
-                "27fc476bfe7f17299480be2273fc0608e4d5a99aba2ab5dec5374b4482d1a566",
-            ),
+            _WHISPER_TOKENIZER,
             File(
                 "model.safetensors",
                 290_403_936,
@@ -113,11 +108,7 @@ _WHISPERS = {
                 1_967,
                 "e6a2b489da1b5aed65a8eb8d1e7466fa867ad5643a8bc138ba708bd56b2875c4",
             ),
-            File(
-                "tokenizer.json",
-                2_480_466,
-                "27fc476bfe7f17299480be2273fc0608e4d5a99aba2ab5dec5374b4482d1a566",
-            ),
+            _WHISPER_TOKENIZER,
             File(
                 "model.safetensors",
                 966_995_080,

@@ -48,10 +48,9 @@ def condition(model: Model, home: Path, *, thorough: bool) -> Condition:
             return Condition.MISSING
         manifest = json.loads((home / _NAME).read_bytes())
         # Carl 0.1.0 recorded no revision, and what it built is kept.
-        origin = manifest["version"], manifest["repo"], manifest.get("revision", model.revision)
-        if origin != (_VERSION, model.repo, model.revision) or manifest.get("adapter") != _adapter(
-            model
-        ):
+        revision = manifest.get("revision", model.revision)
+        origin = manifest["version"], manifest["repo"], revision, manifest.get("adapter")
+        if origin != (_VERSION, model.repo, model.revision, _adapter(model)):
             return Condition.MISSING
         sizes = {name: (home / name).stat().st_size for name in manifest["sizes"]}
         checksums = manifest["checksums"] if thorough else {}

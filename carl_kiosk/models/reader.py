@@ -19,8 +19,6 @@ class Span:
     text: str
     #: Where it starts in the text that was read, in characters.
     start: int
-    #: Its probability, supposing that the text holds an answer.
-    probability: float
     #: Its logit less that of "no answer". Above zero, the model would rather answer than not.
     margin: float
 
@@ -52,16 +50,15 @@ class Reader:
         starts, ends = (np.asarray(output.last_hidden_state)[0] @ self._weight.T + self._bias).T
         offsets = [pair.offsets[at] for at in inside]
         scores = _span_scores(starts[inside], ends[inside])
-        odds = np.exp(scores - scores.max())
         # The model says "no answer" by pointing at the first token.
         no_answer = starts[0] + ends[0]
         spans = []
         for place in np.argsort(-scores, axis=None)[:_MAX_SPANS]:
             first, last = divmod(int(place), len(inside))
             start, end = offsets[first][0], offsets[last][1]
-            if odds[first, last] and text[start:end].strip():
-                share, margin = odds[first, last] / odds.sum(), scores[first, last] - no_answer
-                spans.append(Span(text[start:end], start, float(share), float(margin)))
+            margin = float(scores[first, last] - no_answer)
+            if np.isfinite(margin) and text[start:end].strip():
+                spans.append(Span(text[start:end], start, margin))
         return spans
 
 

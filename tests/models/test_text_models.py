@@ -1,5 +1,6 @@
 from concurrent.futures import ThreadPoolExecutor
 
+import numpy as np
 import pytest
 
 from carl_kiosk.config import paths
@@ -79,7 +80,7 @@ def test_the_reader_knows_when_there_is_no_answer(reader):
     "text", ["", "\ud800\0🙂</s>", "go on " * 100_000], ids=["empty", "odd", "long"]
 )
 def test_the_reader_takes_any_text(reader, text):
-    assert all(0 < span.probability <= 1 for span in reader.read(text, text))
+    assert all(span.text.strip() and np.isfinite(span.margin) for span in reader.read(text, text))
 
 
 @pytest.mark.parametrize("model", [Reader, Reranker])
