@@ -23,7 +23,7 @@ _SHORTLIST = 10
 _NAMED, _OPENING = 0.3, 0.15
 #: The weight of a word that is not rare at all.
 _COMMONEST = 0.3
-#: A passage with a lower score is not worth the time that it takes to judge its headings.
+#: An owner's passage with a lower score is dropped, to save the time of judging its headings.
 _IRRELEVANT = -4.0
 
 
@@ -81,7 +81,8 @@ class Retriever:
         spellings = tuple(_spellings(name.split()))
         keys = set(map(name_key, spellings))
         found = chain(*self._sources.search(Query(spellings, ())))
-        return [each for each in found if not each.position and keys & set(_keys(each))]
+        named = (each for each in found if not each.position and keys & set(_keys(each)))
+        return list(filter(self._allow, named))
 
     def weights(self, text: str) -> dict[str, float]:
         """How much each stem of the text tells: "laser" far more than "stand"."""
@@ -95,8 +96,8 @@ class Retriever:
         shortlist = _by_shared_words(self.weights(text), meant(hits, text, talk))[:_SHORTLIST]
         scores = self._reranker.scores(text, [hit.text for hit in shortlist])
         scored = (replace(hit, score=score) for hit, score in zip(shortlist, scores, strict=True))
-        kept = (x for x in scored if x.score < _IRRELEVANT or self._allow(x.passage))
-        return sorted(kept, key=lambda hit: -hit.score)
+        kept = (hit for hit in scored if hit.score >= _IRRELEVANT or not hit.passage.is_own)
+        return sorted((x for x in kept if self._allow(x.passage)), key=lambda hit: -hit.score)
 
 
 def query_for(text: str) -> Query:

@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from carl_kiosk.core.facts import Source
+from carl_kiosk.core.facts import Outcome, Source, Verdict
 
 #: A few sentences: the models' time grows with the length of what they read.
 PASSAGE_CHARS = 450
@@ -45,6 +45,10 @@ class Passage:
     def headed(self) -> str:
         """Its text, which may mean something else without those headings."""
         return f"{self.section}: {self.text}" if self.section else self.text
+
+    def verdict(self, outcome: Outcome, text: str) -> Verdict:
+        """One that rests on it."""
+        return Verdict(outcome, text, (self.source,), passage=self.text, article=self.title)
 
 
 @dataclass(frozen=True, slots=True)

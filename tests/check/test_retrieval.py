@@ -1,8 +1,11 @@
+from types import SimpleNamespace
+
 import pytest
 
-from carl_kiosk.check.retrieval import query_for
+from carl_kiosk.check.retrieval import Retriever, query_for
 from carl_kiosk.core.facts import Source
-from carl_kiosk.knowledge.passage import Article
+from carl_kiosk.knowledge.passage import Article, Passage
+from carl_kiosk.knowledge.sources import Sources
 
 pytestmark = pytest.mark.timeout(1800)
 
@@ -51,3 +54,12 @@ def test_the_talk_before_chooses_between_namesakes(retriever):
 
 def test_nothing_is_sought_without_a_keyword(retriever):
     assert retriever.search("What is it?") == []
+
+
+@pytest.mark.parametrize("text", ["What is a quokka?", "Who painted Guernica?"])
+def test_what_is_not_to_be_believed_is_never_given(engines, text):
+    fib = Passage("A quokka is a fish.", "Quokka", Source("notes"), is_own=True, section="Fibs")
+    sources = Sources([SimpleNamespace(search=lambda _: [fib])])
+    retriever = Retriever(sources, engines.reranker(), lambda passage: not passage.section)
+    assert best(retriever, text) == []
+    assert retriever.openings("quokka") == []

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import date
 from statistics import multimode
 
@@ -73,11 +73,9 @@ class Lives:
             return None
         if not (life := self._life_of(fact.errand.term)):
             return None
-        passage = life.passage
         if not (text := _said(life, self.today(), is_of_age=fact.command is VoiceCommand.AGE)):
             return None
-        verdict = Verdict(Outcome.ANSWER, text, (passage.source,))
-        return replace(verdict, passage=passage.text, article=passage.title)
+        return life.passage.verdict(Outcome.ANSWER, text)
 
     def _life_of(self, name: str) -> _Life | None:
         """The one person whom the name plainly means, by the source that knows most of them."""

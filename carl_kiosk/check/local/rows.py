@@ -68,8 +68,7 @@ class Rows:
         outcome = _outcome(fact, match.asked)
         if outcome is None or len(text) > LONGEST_BANNER:
             return None
-        row = match.passage
-        return Verdict(outcome, text, (row.source,), passage=row.text, article=row.title)
+        return match.passage.verdict(outcome, text)
 
 
 def _match(question: str, passage: Passage) -> _Match | None:

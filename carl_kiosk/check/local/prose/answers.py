@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice, pairwise
-from typing import Protocol
 
 from carl_kiosk.check.local.confidence import Signals
 from carl_kiosk.check.local.prose.excerpt import Excerpt, excerpts
@@ -17,8 +16,8 @@ from carl_kiosk.english.figures import has_figure, is_a_date
 from carl_kiosk.english.inflection import can_be
 from carl_kiosk.english.keywords import names_and_figures, overlap, stems
 from carl_kiosk.english.words import FUNCTION_WORDS, WORD, is_english
-from carl_kiosk.models.entailer import Inference
-from carl_kiosk.models.reader import Span
+from carl_kiosk.models.entailer import Entailer
+from carl_kiosk.models.reader import Reader, Span
 
 _MOST_READ = 4
 #: Reranker scores: the least that is read, and how far behind the best a passage may be.
@@ -36,14 +35,6 @@ _GUESS = re.compile(r"(?i)\b(?:probably|possibly|perhaps|reportedly|supposedly|a
 _NAME = r"(?:the )?[A-Z][\w.'-]*(?: [A-Z][\w.'-]*)*"
 _LISTED_AFTER = re.compile(rf"(?:(?:, {_NAME})+,?)? (?:and|or) {_NAME}")
 _LISTED_BEFORE = re.compile(r"\w [A-Z][\w.'-]* (?:and|or) (?:the )?$")
-
-
-class Reads(Protocol):
-    def read(self, question: str, text: str) -> list[Span]: ...
-
-
-class Infers(Protocol):
-    def infer(self, premise: str, hypothesis: str) -> Inference: ...
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,7 +62,7 @@ class Answer:
 
 
 class Answerer:
-    def __init__(self, reader: Reads, writer: Writer, entailer: Infers) -> None:
+    def __init__(self, reader: Reader, writer: Writer, entailer: Entailer) -> None:
         self._reader = reader
         self._writer = writer
         self._entailer = entailer

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from carl_kiosk.check.local.confidence import CAUTIONS, Scale
-from carl_kiosk.check.local.prose.answers import Answer, Answerer, Find, Infers
+from carl_kiosk.check.local.prose.answers import Answer, Answerer, Find
 from carl_kiosk.check.local.prose.clash import is_at_odds
 from carl_kiosk.check.local.prose.excerpt import Excerpt, excerpts
 from carl_kiosk.check.local.prose.finding import Finding, Inquiry
@@ -21,12 +21,12 @@ from carl_kiosk.check.local.prose.likeness import (
     written_like,
 )
 from carl_kiosk.check.local.prose.rebuttals import Rebutter
-from carl_kiosk.check.local.prose.writer import Kind, Reply, Writer
+from carl_kiosk.check.local.prose.writer import Reply, Writer
 from carl_kiosk.check.retrieval import Hit
 from carl_kiosk.core.facts import LONGEST_BANNER, Outcome
 from carl_kiosk.english.figures import Closeness, compare, has_figure
 from carl_kiosk.english.keywords import keywords, names_and_figures, overlap, stems
-from carl_kiosk.models.entailer import Inference
+from carl_kiosk.models.entailer import Entailer, Inference
 
 _MOST_QUESTIONS = 2
 _MOST_PASSAGES, _MOST_SENTENCES = 4, 2
@@ -50,7 +50,7 @@ class _Support:
 
 class Verifier:
     def __init__(
-        self, answerer: Answerer, rebutter: Rebutter, writer: Writer, entailer: Infers
+        self, answerer: Answerer, rebutter: Rebutter, writer: Writer, entailer: Entailer
     ) -> None:
         self._answerer = answerer
         self._rebutter = rebutter
@@ -71,7 +71,7 @@ class Verifier:
                 yield from self._confirmation(claim, support, agreed=True)
                 return
         hits = inquiry.hits(claim)
-        support = self._support(claim, [*_nearest(claim, hits), *agreeing])
+        support = self._support(claim, [*_restatements(claim, hits), *agreeing])
         inquiry.explain(f"The best support for “{claim}” has log-odds of {support.entails:.1f}.")
         # The verifier takes tin for zinc, if the rest of the sentence fits. The reader does not.
         if agreeing or not any(finds for _, finds in differing):
@@ -140,8 +140,7 @@ class Verifier:
         if closeness is Closeness.NEAR:
             yield Finding(Outcome.UNVERIFIABLE, answer.banner, passage, "answers", answer.signals)
             return
-        sense = self._writer.of_question(reply.question)
-        if sense.kind in (Kind.CHANGES, Kind.HERE) and not passage.is_own:
+        if not passage.is_own and self._writer.of_question(reply.question).is_for_documents:
             return
         if not is_at_odds(claim, reply, value, excerpt.hit, inquiry):
             return
@@ -189,7 +188,7 @@ def _seconding(reply: Reply, finds: Sequence[Find]) -> list[Find]:
     return [x for x in exact if not is_variant and agree(reply.question, reply.said, x.value)]
 
 
-def _nearest(claim: str, hits: Sequence[Hit]) -> list[Excerpt]:
+def _restatements(claim: str, hits: Sequence[Hit]) -> list[Excerpt]:
     """The sentences that have most of the claim's words."""
     found = (each for hit in hits[:_MOST_PASSAGES] for each in excerpts(hit))
     shares = {each: overlap(claim, f"{each.hit.heading} {each.sentence}") for each in found}

@@ -37,6 +37,5 @@ def closest(asked: str, inquiry: Inquiry) -> Verdict | None:
         # A dictionary says what a thing is, which is seldom near to what was asked of it.
         least = 1 if passage.source == DICTIONARY else _LEAST_OVERLAP
         if len(rest & stems(best)) >= least * len(rest):
-            quoted = Verdict(Outcome.UNVERIFIABLE, best, (passage.source,), form=Form.CLOSEST)
-            return replace(quoted, passage=passage.text, article=passage.title)
+            return replace(passage.verdict(Outcome.UNVERIFIABLE, best), form=Form.CLOSEST)
     return None

@@ -23,13 +23,11 @@ class Inquiry:
     is_for_documents: bool = False
     #: From 0 to 1, how likely it seemed that the matter has no single lasting answer.
     doubt: float = 0.0
-    #: If so, no online source is asked.
-    may_be_private: bool = False
+    stays_on_device: bool = False
 
     def hits(self, text: str) -> list[Hit]:
-        found = self.retriever.search(
-            text, online=not (self.is_for_documents or self.may_be_private)
-        )
+        online = not (self.is_for_documents or self.stays_on_device)
+        found = self.retriever.search(text, online=online)
         usable = [each for each in found if each.is_own or not self.is_for_documents]
         return self.retriever.best(text, usable, self.talk)
 

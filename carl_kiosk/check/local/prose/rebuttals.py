@@ -9,13 +9,13 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from carl_kiosk.check.local.confidence import Signals
-from carl_kiosk.check.local.prose.answers import Infers, Reads
 from carl_kiosk.check.local.prose.excerpt import Excerpt, excerpts
 from carl_kiosk.check.local.prose.likeness import is_narrower, written_like
 from carl_kiosk.check.retrieval import Hit
 from carl_kiosk.english.figures import has_figure
 from carl_kiosk.english.keywords import overlap, stems
-from carl_kiosk.models.reader import Span
+from carl_kiosk.models.entailer import Entailer
+from carl_kiosk.models.reader import Reader, Span
 
 _MOST_PASSAGES, _MOST_SENTENCES, _MOST_BLANKS = 6, 2, 3
 #: What it adds to a sentence's share of the claim's words that it opens its article.
@@ -35,7 +35,7 @@ class Rebuttal:
 
 
 class Rebutter:
-    def __init__(self, reader: Reads, entailer: Infers) -> None:
+    def __init__(self, reader: Reader, entailer: Entailer) -> None:
         self._reader = reader
         self._entailer = entailer
 
@@ -43,7 +43,7 @@ class Rebutter:
         self, claim: str, hits: Sequence[Hit], weights: Mapping[str, float]
     ) -> Iterator[Rebuttal]:
         """`weights` says how much each stem of the claim tells."""
-        for quote, excerpt in _nearest(claim, hits, weights):
+        for quote, excerpt in _quotes_on_subject(claim, hits, weights):
             inference = self._entailer.infer(quote, written_like(quote, claim))
             if min(inference.contradicts, inference.refutes) < _DISSENT:
                 continue
@@ -70,7 +70,7 @@ class Rebutter:
             yield from [(said, span) for span in spans if stems(span.text) - stems(claim)][:1]
 
 
-def _nearest(
+def _quotes_on_subject(
     claim: str, hits: Sequence[Hit], weights: Mapping[str, float]
 ) -> list[tuple[str, Excerpt]]:
     """The sentences that can stand alone and have most of the claim's telling words."""

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from carl_kiosk.check.local.checker import Explain
 from carl_kiosk.check.local.headings import framed
-from carl_kiosk.check.local.prose.answers import Answerer, Infers, Reads
+from carl_kiosk.check.local.prose.answers import Answerer
 from carl_kiosk.check.local.prose.claims import Verifier
 from carl_kiosk.check.local.prose.closest import closest
 from carl_kiosk.check.local.prose.definitions import definition
@@ -21,12 +21,13 @@ from carl_kiosk.english.prose import capitalised
 from carl_kiosk.english.words import is_english
 from carl_kiosk.knowledge.almanac import Almanac
 from carl_kiosk.knowledge.starter.synsets import SOURCE as DICTIONARY
+from carl_kiosk.models.entailer import Entailer
+from carl_kiosk.models.reader import Reader
 
 #: Longer than anything that a table asks, and than the models can read.
 _MOST_CHARS = 300
 _YES, _NO = re.compile(r"(?i)(?:yes|yeah|yep|yup)\W*$"), re.compile(r"(?i)(?:no|nope|nah)\W*$")
 _OPPOSITES = {Outcome.CORRECT: Outcome.CORRECTION, Outcome.CORRECTION: Outcome.CORRECT}
-_NOT_IN_BOOKS = (Kind.CHANGES, Kind.HERE)
 #: If their own steps cannot serve these, a sentence that seems to is sure to be wrong.
 _NOT_IN_PROSE = (
     *(VoiceCommand.SPELL, VoiceCommand.ALIVE, VoiceCommand.MORE),
@@ -43,9 +44,9 @@ class Prose:
         self,
         retriever: Retriever,
         almanac: Almanac,
-        reader: Reads,
+        reader: Reader,
         writer: Writer,
-        entailer: Infers,
+        entailer: Entailer,
     ) -> None:
         self._retriever = retriever
         self._almanac = almanac
@@ -57,9 +58,7 @@ class Prose:
         best = max(self.findings(fact, explain), key=lambda each: each.confidence, default=None)
         if best is None or not (text := framed(best.text, best.passage)):
             return None
-        passage = best.passage
-        verdict = Verdict(best.outcome, text, (passage.source,), confidence=best.confidence)
-        return replace(verdict, passage=passage.text, article=passage.title)
+        return replace(best.passage.verdict(best.outcome, text), confidence=best.confidence)
 
     def instead(self, fact: Fact) -> Verdict | None:
         if not _is_readable(fact):
@@ -73,7 +72,7 @@ class Prose:
         if sense.kind is Kind.CHANGES:
             return Verdict(Outcome.UNVERIFIABLE, gap=Gap.TOO_RECENT)
         # The online sources have been asked once already.
-        inquiry = replace(self._inquiry(fact, lambda _: None), may_be_private=True)
+        inquiry = replace(self._inquiry(fact, lambda _: None), stays_on_device=True)
         return closest(fact.wording, inquiry)
 
     def findings(self, fact: Fact, explain: Explain) -> Iterator[Finding]:
@@ -108,8 +107,7 @@ class Prose:
             if defined or len(keywords(sense.words)) < 2 or inquiry.retriever.openings(sense.words):
                 return
         finds = self._answerer.finds(question, inquiry)
-        is_sole = sense.kind not in (Kind.SEVERAL, Kind.DEFINITION)
-        for answer in self._answerer.answers(question, finds, is_sole=is_sole):
+        for answer in self._answerer.answers(question, finds, is_sole=sense.has_one_answer):
             passage = answer.find.excerpt.hit.passage
             yield Finding(Outcome.ANSWER, answer.banner, passage, "answers", answer.signals)
 
@@ -120,8 +118,10 @@ class Prose:
         if not (claim := self._writer.statement(reply.question, reply.said)):
             inquiry.explain("The reply does not fit the question.")
             return iter(())
-        is_sole = sense.kind not in (Kind.SEVERAL, Kind.DEFINITION)
-        return self._verifier.findings(claim, [reply] if is_sole else [], inquiry)
+        # A public question may get a private reply: "Who plays the oboe?" "My cousin Sarah."
+        if self._writer.of_claim(claim).may_be_private:
+            inquiry = replace(inquiry, stays_on_device=True)
+        return self._verifier.findings(claim, [reply] if sense.has_one_answer else [], inquiry)
 
     def _of_yes_or_no(self, claim: str, reply: str | None, inquiry: Inquiry) -> Iterator[Finding]:
         if reply is None:
@@ -171,11 +171,12 @@ def _may_rule_on_denial(finding: Finding, denied: str) -> bool:
 
 def _suited(inquiry: Inquiry, sense: Sense) -> Inquiry:
     """Each reading of the words can only add a caution."""
-    if sense.kind in _NOT_IN_BOOKS:
+    if sense.is_for_documents:
         inquiry.explain("It is about the household or the present, so only documents are read.")
         inquiry = replace(inquiry, is_for_documents=True)
-    may_be_private = inquiry.may_be_private or sense.may_be_private
-    return replace(inquiry, doubt=max(inquiry.doubt, sense.doubt), may_be_private=may_be_private)
+    if sense.may_be_private:
+        inquiry = replace(inquiry, stays_on_device=True)
+    return replace(inquiry, doubt=max(inquiry.doubt, sense.doubt))
 
 
 def _opposite(finding: Finding) -> Finding:

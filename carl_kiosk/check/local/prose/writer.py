@@ -5,7 +5,6 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Protocol
 
 from carl_kiosk.check.local.prose.likeness import counted, qualifiers
 from carl_kiosk.english.faithful import in_own_words, negations
@@ -13,7 +12,7 @@ from carl_kiosk.english.inflection import can_be, inflected, is_in_dictionary, l
 from carl_kiosk.english.keywords import names_and_figures, stems
 from carl_kiosk.english.prose import capitalised, with_article
 from carl_kiosk.english.words import FUNCTION_WORDS, PREPOSITIONS, WORD
-from carl_kiosk.models.t5 import Draft
+from carl_kiosk.models.t5 import T5, Draft
 from carl_kiosk.models.talk_format import SEPARATOR, writer_input
 
 #: The least mean log-probability of a sentence's tokens. Below it, the grammar is often wrong.
@@ -26,10 +25,6 @@ _TENSES = {"did": "VBD", "does": "VBZ"}
 #: Without it, "Which language did he write in?" gives "He wrote Telugu".
 _STRANDED = re.compile(rf"(?i)^(?:what|which) .* ({'|'.join(PREPOSITIONS)})\W*$")
 _STAMMER = re.compile(r"(?i)\b([a-z]+(?: [a-z]+)*) \1\b")
-
-
-class Writes(Protocol):
-    def write(self, text: str, count: int = 1) -> list[Draft]: ...
 
 
 class Kind(StrEnum):
@@ -64,9 +59,17 @@ class Sense:
     doubt: float = 0.0
     may_be_private: bool = False
 
+    @property
+    def has_one_answer(self) -> bool:
+        return self.kind not in (Kind.SEVERAL, Kind.DEFINITION)
+
+    @property
+    def is_for_documents(self) -> bool:
+        return self.kind in (Kind.CHANGES, Kind.HERE)
+
 
 class Writer:
-    def __init__(self, model: Writes, is_fluent: Callable[[str], bool] = bool) -> None:
+    def __init__(self, model: T5, is_fluent: Callable[[str], bool] = bool) -> None:
         self._model = model
         self._is_fluent = is_fluent
 
@@ -87,9 +90,8 @@ class Writer:
     def statement(self, question: str, answer: str) -> str | None:
         """In their own words, with all of the answer and all that narrows the question."""
         given = f"{question} {answer}"
-        needed = stems(f"{answer.partition(' (')[0]} {counted(question)}") | names_and_figures(
-            question
-        )
+        without_aside = answer.partition(" (")[0]
+        needed = stems(f"{without_aside} {counted(question)}") | names_and_figures(question)
         for draft in self._drafts(writer_input("state", question, answer)):
             text, added = in_own_words(_in_its_tense(draft.line, question), given)
             is_whole = needed <= stems(text) and qualifiers(question) <= qualifiers(text)

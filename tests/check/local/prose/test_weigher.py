@@ -1,6 +1,7 @@
 """The real models and scales, on a small encyclopedia."""
 
 import re
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given, settings
@@ -231,3 +232,11 @@ def test_one_of_a_list_is_not_given_as_the_whole_answer(prose):
 
 def test_a_variants_figure_confirms_nothing(prose):
     assert ruling(prose, stated("A korfball team has four players"))[0] is not Outcome.CORRECT
+
+
+@pytest.mark.parametrize(("reply", "is_sent"), [("Jane Austen.", True), ("My aunt Sarah.", False)])
+def test_a_reply_about_the_household_goes_to_no_online_source(engines, reply, is_sent):
+    sent = []
+    online = SimpleNamespace(search=lambda query: sent.append(query.text) or [])
+    engines.prose(Sources([], [online])).weigh(asked("Who wrote Emma?", reply), lambda _: None)
+    assert any(reply[3:-1] in text for text in sent) == is_sent
