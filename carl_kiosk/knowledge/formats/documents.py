@@ -53,8 +53,9 @@ def read(path: Path, kind: str) -> Article:
 
 def _contents(document: Document) -> tuple[list[str], str, tuple[str, ...]]:
     """Its own title and subtitle, which may be empty, its text, and the headings that deny."""
-    superscripts.settle(document.blocks)
-    blocks = outline.tidied(document.blocks)
+    blocks = superscripts.with_notes_in_place(document.blocks)
+    superscripts.settle(blocks)
+    blocks = outline.tidied(blocks)
     title = outline.own_title(blocks)
     pages: defaultdict[int, list[str]] = defaultdict(list)
     length, has_lines = 0, False

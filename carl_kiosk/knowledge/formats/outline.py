@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import chain, pairwise
 from typing import NamedTuple
 
+from carl_kiosk.english.words import FUNCTION_WORDS
 from carl_kiosk.knowledge.formats import lists, myths, quizzes, tables
 from carl_kiosk.knowledge.formats.blocks import (
     LEAST_HEADING,
@@ -44,8 +45,11 @@ def tidied(blocks: Iterable[Block]) -> list[Block]:
         if not isinstance(block, Paragraph) or block.depth:
             run = []
         elif run and _is_item(block.text, run):
-            block.depth = _depth(block.text, run[-1])
+            block.depth = _depth(block.text, run)
             run.append(block)
+            if not block.depth:
+                # Under the wrong lead-in, or none, it could say the opposite of what was meant.
+                continue
         elif _looks_like_heading(block, following):
             rise = min(int(max(block.size - _BODY_POINTS, 0) // 2), LEAST_HEADING - 1)
             level = LEAST_HEADING + (not block.is_bold) - rise
@@ -177,19 +181,41 @@ def _leads_in(text: str, following: Block) -> bool:
     return is_cut or text.endswith(("following.", "follows."))
 
 
-def _depth(text: str, above: Paragraph) -> int:
-    """With no bullets, only a colon or a change of case shows a list within a list."""
-    if not above.depth or above.text.endswith(":"):
-        return min(above.depth + 1, 2)
-    return above.depth if text[0].islower() == above.text[0].islower() else 1 + text[0].islower()
+def _depth(text: str, run: list[Paragraph]) -> int:
+    """With no bullets, only a colon or a change of case shows an inner list. 0 if in doubt."""
+    if len(run) == 1:
+        return 1
+    first, above = run[1], run[-1]
+    if not above.depth or (text.endswith(":") and not text[0].islower()):
+        return 0
+    if above.text.endswith(":"):
+        return above.depth + 1
+    if text[0].islower() != first.text[0].islower():
+        return 2 if above.depth <= 2 else 0
+    return int(above.depth == 1 or above.text[0].islower() != text[0].islower())
 
 
 def _is_item(text: str, run: list[Paragraph]) -> bool:
-    """Whether a paragraph with no bullet still goes on with a list."""
-    if text[0].islower() or text.endswith(":") or len(run) == 1:
+    """Whether a paragraph with no bullet may still go on with a list."""
+    if text[0].islower() or len(run) == 1:
         return text[0].islower() or not text.endswith(":")
-    is_like = not run[1].text[0].islower() and is_ended(text) == is_ended(run[1].text)
+    if text.endswith(":"):
+        return not is_ended(run[1].text) and _is_order(run[1].text) and _is_order(text)
+    if run[-1].text.endswith(":"):
+        return True
+    is_like = any(
+        not x.text[0].islower() and is_ended(text) == is_ended(x.text) for x in (run[1], run[-1])
+    )
     return is_like and len(text.split()) <= 12 and not (_VERB.search(text) or _SUBJECT.match(text))
+
+
+def _is_order(text: str) -> bool:
+    """Such as "Bring these:", which may open a list of its own, or go on from "Never:"."""
+    from carl_kiosk.english.inflection import can_be
+
+    verb, _, rest = text.lower().partition(" ")
+    is_verb = bool(rest) and verb not in FUNCTION_WORDS and can_be(verb, "VB")
+    return is_verb and text[0].isupper() and not _VERB.search(text)
 
 
 def _looks_like_heading(block: Paragraph, following: Block) -> bool:

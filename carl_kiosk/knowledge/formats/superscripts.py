@@ -2,8 +2,9 @@
 
 import re
 import unicodedata
+from dataclasses import replace
 
-from carl_kiosk.knowledge.formats.blocks import Block, Cell, holders
+from carl_kiosk.knowledge.formats.blocks import Block, Cell, Heading, Paragraph, holders
 
 # Unicode keeps these four for a program's own use, so no document has them.
 _UP, _UP_END, _DOWN, _DOWN_END = "\ufdd0\ufdd1\ufdd2\ufdd3"
@@ -17,6 +18,9 @@ _FRACTION = re.compile(
     rf"(?:{_UP}(\d+){_UP_END}[/⁄](?:{_DOWN}(\d+){_DOWN_END}|([\d₀-₉]+))|{_UP}(\d+)/(\d+){_UP_END})"
 )
 _NOTE = re.compile(rf"(?m)^ *{RAISED.pattern}(?=[^\n]*\w)")
+_TYPED_MARK = rf"({_UP}[^{_UP_END}]{{1,6}}{_UP_END}|{_TYPED_UP.pattern}|\[\d{{1,3}}\]|[†‡])(?![/⁄])"
+_TYPED_NOTE = re.compile(rf"(?s){_TYPED_MARK}(.*?)(?=\n *{_TYPED_MARK}|\Z)")
+_CITATION = re.compile(rf"(?<=\S){_TYPED_MARK}")
 _SIGN = r"(?:\d+|[a-z]|[ivx]{2,5}|[*†‡§¶#↩↑^]+)"
 _MARK = re.compile(rf"[\[(].*[\])]|{_SIGN}(?:[,–\- ]+{_SIGN})*[,)]?")
 _BASE = re.compile(r"[$£€]?\d[\d,.]*$")
@@ -40,6 +44,35 @@ def lowered(text: str) -> str:
 def _between(text: str, start: str, end: str) -> str:
     core = _MARKS.sub("", text).strip()
     return text.replace(text.strip(), f"{start}{core}{end}", 1) if core else text
+
+
+def with_notes_in_place(blocks: list[Block]) -> list[Block]:
+    """A note that was typed at the end goes under the heading of the text that cites it."""
+    sections: list[list[Block]] = [[]]
+    citing: dict[str, list[Block]] = {}
+
+    def name(mark: str) -> str:
+        return unicodedata.normalize("NFKC", mark).strip(f"{_UP}{_UP_END}[] ")
+
+    for block in blocks:
+        if isinstance(block, Heading) or (isinstance(block, Paragraph) and block.is_bold):
+            sections.append([])
+        if isinstance(block, Heading) and not (block.text or block.level):
+            # What follows are notes that their reader has set apart already.
+            citing.clear()
+        if citing and isinstance(block, Paragraph) and _TYPED_NOTE.match(block.text):
+            for mark, words, _ in _TYPED_NOTE.findall(block.text):
+                note = replace(block, text=raised(name(mark)) + words)
+                citing.pop(name(mark), sections[-1]).append(note)
+            continue
+        sections[-1].append(block)
+        for each in holders([block]):
+            for found in _CITATION.finditer(each.text):
+                if not _TAKES_POWER.search(
+                    each.text, max(found.start() - _REACH, 0), found.start()
+                ):
+                    citing[name(found[1])] = sections[-1]
+    return [block for section in sections for block in section]
 
 
 def settle(blocks: list[Block]) -> None:

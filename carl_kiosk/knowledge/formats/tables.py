@@ -21,6 +21,8 @@ _LONGEST_LABEL = 80
 _FIGURE = re.compile(r"[^\w]{0,3}(?:[A-Z]{3} )?\d")
 _PRICE = re.compile(r"[$£€]\d[\d.,]{0,12}$")
 _YEAR = re.compile(r"(?:1[5-9]|20)\d\d(?:[-–/]\d{2,4})?")
+#: What may head a column of figures. A round sum only looks like a year.
+_FIGURES_NAME = re.compile(rf"{_YEAR.pattern}(?<!0)$|\d+(?:0s|st|nd|rd|th)\b|[^\W\d]")
 _DAY = re.compile(r"(?i)(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:days?)?\b")
 #: What stands in a column of figures in place of one.
 _NO_FIGURE = re.compile(r"(?i)free|closed|none|nil|n/a|tb[acd]|varies|unlimited|unknown|[-–—?]")
@@ -45,19 +47,35 @@ def stacked(table: Table) -> Iterator[Table]:
     for is_filled, group in groupby(table.rows, key=lambda row: any(map(_is_filled, row))):
         rows = list(group)
         wide = [row for row in rows if len(_filled(row)) > 1]
-        if is_filled and not (wide or last):
+        if last and wide and rows[0] is not wide[0] and _is_over_last(rows[0], wide[0]):
+            wide.insert(0, rows[0])
+        elif is_filled and not (wide or last):
             title = title or _flat(_filled(rows[0])[0].text)
         elif last and len(_filled(rows[0])) == 1 and len(rows) > 1:
             # It is the title of the rows below, whether or not they have headings of their own.
             _filled(rows[0])[0].is_heading = True
         if wide:
             top = [cell.text for cell in wide[0]]
-            if last and top != first and _heads_another(wide[0], last):
+            is_new = last and top != first
+            if is_new and (_heads_figures(*wide[:2]) or _heads_another(wide[0], last)):
                 yield part(end)
                 start, first, caption = end, top, title
             first, last = first or top, wide[-1]
         end += len(rows)
     yield part(end)
+
+
+def _is_over_last(row: _Row, below: _Row) -> bool:
+    """Whether its one cell heads the second of two columns, beside an empty corner."""
+    return [below.index(cell) for cell in _filled(below)[1:]] == [row.index(_filled(row)[0])]
+
+
+def _heads_figures(row: _Row, below: Sequence[Cell] = ()) -> bool:
+    """Whether it has years or names, such as "180s", wherever the next row has bare figures."""
+    pairs = [(x.text.strip(), _shape(y.text)) for x, y in zip(row, below, strict=False)]
+    tops = [text for text, shape in pairs if text and shape and shape != "year"]
+    is_unlike = all(_shape(x) not in {shape for _, shape in pairs} - {""} for x in tops)
+    return is_unlike and any(_FIGURES_NAME.match(x) and not _NO_FIGURE.fullmatch(x) for x in tops)
 
 
 def _heads_another(row: _Row, above: _Row) -> bool:
@@ -258,7 +276,7 @@ def _flat(text: str) -> str:
     if "\n" not in text:
         return " ".join(text.split())
     lines = [" ".join(line.split()) for line in text.split("\n") if line.strip()]
-    is_name = len(lines) == 2 and _is_one_name(lines)
+    is_name = len(lines) == 2 and not lines[1][0].islower() and _is_one_name(lines)
     breaks = (" " if is_name or _runs_on(*pair) else ", " for pair in pairwise(lines))
     return "".join(chain(*zip_longest(lines, breaks, fillvalue="")))
 
@@ -282,8 +300,21 @@ def _runs_on(above: str, line: str) -> bool:
     word, *more = line.split()
     if not word[0].islower() or word in FUNCTION_WORDS:
         return word[0].islower()
+    if above.isalpha() and _are_two_things(above, word):
+        return False
     # "£55, breakfast included" and "no dogs, children welcome", but "40 kg" and "Walled garden".
     return not (more and (_PRICE.search(above) or (above[0].islower() and " " in above)))
+
+
+def _are_two_things(first: str, second: str) -> bool:
+    """Such as "Peanuts|kiwi" or "milk|eggs", but not "Garden|room" or "dogs|welcome"."""
+    from carl_kiosk.english.inflection import can_be
+
+    def is_thing(word: str) -> bool:
+        return word not in FUNCTION_WORDS and not can_be(word, "JJ", "RB", "VBN")
+
+    is_plural = first.endswith("s") and can_be(first.lower(), "NNS")
+    return is_thing(second) and (is_plural or (first.islower() and is_thing(first)))
 
 
 def _filled(row: _Row) -> _Row:

@@ -18,7 +18,7 @@ from carl_kiosk.core.wording import Phrase
 #: Of the catalogue and of the volumes that it names.
 _VERSION = 2
 #: Raise it when documents come to be read differently, and those that are stored are read again.
-READING = 6
+READING = 7
 #: The second is read only if the first is damaged.
 _COPIES = ("catalogue.json", "catalogue.spare.json")
 

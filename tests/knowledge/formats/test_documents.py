@@ -125,6 +125,7 @@ def test_a_page_loses_what_is_struck_or_hidden(saved, gone):
         ("It has 10[^a] arches.\n\n[^a]: 20 fell.", "It has 10 arches.|20 fell."),
         ("It has 8<sup>2</sup> arches.\n\n<sup>2</sup>20 fell.", "It has 8 arches.|20 fell."),
         ("The 2<sup>nd</sup> has 9 m<sup>2</sup> of H<sub>2</sub>O.", "The 2nd has 9 m² of H2O."),
+        ("Use 1¹/₂ cups.\n\n**Top**\n\n¹/₂ cup is iced.", "Use 1 1/2 cups.|Top > 1/2 cup is iced."),
         ("See rule [3](#three).", "See rule 3."),
         ("It has 12[^1].\n## Myths\nIt flew.\n\n[^1]: One fell.", "It has 12.|One fell."),
         ("# A\n<aside><b>Tip</b><br>Row.</aside>\n\nIt is new.", "Tip > Row.|It is new."),
@@ -218,6 +219,19 @@ def test_a_sheet_may_have_titles_and_several_tables(saved):
             "Name: Ann; Role: Cox|Day: Monday; Task: Bail",
         ),
         ("Name,Age|Ann,41|,|Juniors|Bo,9", "Name: Ann; Age: 41|Juniors > Name: Bo; Age: 9"),
+        (
+            "Team,Won|Lion,9|,|Pub,2025,2026|Bull,4,6",
+            "Team: Lion; Won: 9|Pub: Bull; 2025: 4; 2026: 6",
+        ),
+        (
+            "Team,Won|Lion,9|,|Player,100s,180s|Sue,4,6",
+            "Team: Lion; Won: 9|Player: Sue; 100s: 4; 180s: 6",
+        ),
+        ("Team,Won|Lion,9|,|,Goals|Sue,6", "Team: Lion; Won: 9|Sue: Goals: 6"),
+        (
+            "Bill,Cost|Gas,80|,|Rent,1500|Tax,90",
+            "Bill: Gas; Cost: 80|Bill: Rent; Cost: 1500|Bill: Tax; Cost: 90",
+        ),
         ("Name,Age|Ann,41|,|Bo,unknown", "Name: Ann; Age: 41|Name: Bo; Age: unknown"),
         (
             "Day,Room,Let,|,,Noon,Night|Mon,Hall,Yoga,|,Den,,Whist|Tue,Hall,Art,|,Den,Judo,",
@@ -245,6 +259,35 @@ def test_a_pdfs_merged_cell_needs_no_rules(tmp_path):
     assert lines(pdf(tmp_path / "a.pdf", drawn(*head, (50, 572, "Monday"), *rows))) == [
         "Day: Monday; Room: Hall; Fee: 9",
         "Day: Monday; Room: Den; Fee: 4",
+    ]
+
+
+@pytest.mark.parametrize(("column", "count"), [(0, 2), (0, 3), (0, 4), (1, 3), (2, 4)])
+def test_a_merged_cell_covers_the_rows_that_it_is_in_the_middle_of(tmp_path, column, count):
+    rows = [[f"{letter}{number}" for letter in "ABC"] for number in range(count + 1)]
+    pieces = [(50, 620, "Day"), (150, 620, "Room"), (250, 620, "Fee")]
+    for y, row in enumerate(rows):
+        row[column] = "All" if y < count else ""
+        for x, text in enumerate(row):
+            if x != column or not y:
+                pieces.append((50 + 100 * x, 600 - 20 * y - 10 * (count - 1) * (x == column), text))
+    assert lines(pdf(tmp_path / "a.pdf", drawn(*pieces))) == [
+        "; ".join(f"{x}: {y}" for x, y in zip(("Day", "Room", "Fee"), row, strict=True) if y)
+        for row in rows
+    ]
+
+
+@pytest.mark.parametrize("mark", ["<sup>{}</sup>", "<a href=#note>{}</a>", "[{}]"])
+def test_a_typed_note_is_under_the_heading_that_cites_it(saved, mark):
+    one, two = map(mark.format, (1, 2))
+    page = (
+        f"<h2>Mill</h2><p>It is old.{one}<h2>Myths</h2><p>It flew.{two}<h2>Kiln</h2><p>It is new."
+        f"<p>{one} Ann built it.<br>{two} It flew twice."
+    )
+    assert lines(saved("a.html", page)) == [
+        "Mill > It is old.",
+        "Mill > Ann built it.",
+        "Kiln > It is new.",
     ]
 
 
@@ -483,6 +526,10 @@ def test_what_a_quiz_leaves_open_is_left_out(saved, text, meant):
         ("Not|Available on Sundays", "Not Available on Sundays"),
         ("£20|per person", "£20 per person"),
         ("40|kg", "40 kg"),
+        ("peanuts|kiwi", "peanuts, kiwi"),
+        ("Nuts|milk|sesame seeds", "Nuts, milk, sesame seeds"),
+        ("dogs|welcome", "dogs welcome"),
+        ("dark|chocolate", "dark chocolate"),
         ("£55|breakfast included", "£55, breakfast included"),
         ("8|4 at weekends", "8, 4 at weekends"),
         ("Ann Lee|Bob Marsh", "Ann Lee, Bob Marsh"),

@@ -72,6 +72,20 @@ def test_whatever_leads_in(tmp_path, text, meant):
     assert lines(tmp_path / "a.md") == meant.split("|")
 
 
+@pytest.mark.parametrize(
+    ("paragraphs", "kept"),
+    [
+        ("bring:|knives|matches|swim", ["bring: knives."]),
+        ("bring:|Knives|Matches|swim", ["bring: Knives.", "bring: Matches.", "swim."]),
+        ("Leave the field|Bring these:|Knives|Swim", ["Leave the field."]),
+    ],
+)
+def test_a_flattened_list_loses_the_items_whose_lead_in_is_in_doubt(tmp_path, paragraphs, kept):
+    text = f"Never:|{paragraphs}|Leaders may:|drive"
+    (tmp_path / "a.html").write_text("<p>" + text.replace("|", "<p>"))
+    assert lines(tmp_path / "a.html") == [*(f"Never: {x}" for x in kept), "Leaders may: drive."]
+
+
 def test_length_parts_no_item_from_its_lead_in(tmp_path):
     (tmp_path / "a.md").write_text(f"{'Boys, ' * 60}and girls must not:\n- {'Swim here. ' * 50}")
     _, *items = lines(tmp_path / "a.md")

@@ -88,7 +88,7 @@ def _side_by_side(
         for row in rows:
             yield from columns(row, known, depth)
     else:
-        yield [_table([part for row in rows for part in _unmerged(row)], known)]
+        yield [_table(_with_merged(_unbound(rows)), known)]
 
 
 def _rows(group: _Pieces) -> list[_Pieces]:
@@ -122,15 +122,42 @@ def _with_wrapped_lines(rows: list[_Pieces], spans: list[_Span]) -> list[_Pieces
     return found
 
 
-def _unmerged(row: _Pieces) -> list[_Pieces]:
+def _unbound(rows: list[_Pieces]) -> list[_Pieces]:
     """A merged cell binds rows into one. Each starts where the drawing turns back, lower down."""
-    found: list[_Pieces] = [[]]
-    for piece in sorted(row, key=lambda each: each.order):
-        last = found[-1][-1] if found[-1] else piece
-        shared = [each for each in found[-1] if each.right < piece.left]
-        if shared and piece.right < last.left and piece.top > last.top + piece.size / 2:
-            found.append(shared)
-        found[-1].append(piece)
+    found: list[_Pieces] = []
+    for row in rows:
+        first, *rest = sorted(row, key=lambda each: each.order)
+        found.append([first])
+        for piece in rest:
+            if piece.right < found[-1][-1].left:
+                if found[1:] and all(each.right < found[-1][0].left for each in found[-2]):
+                    # So far it has only the merged cells that end the row above.
+                    found[-2:] = [found[-2] + found[-1], []]
+                elif piece.top > _extent(found[-1])[0] + piece.size / 2:
+                    found.append([])
+            found[-1].append(piece)
+    return found
+
+
+def _with_merged(rows: list[_Pieces]) -> list[_Pieces]:
+    """A merged cell is drawn with its first row. Its last is the one that it reaches down to, or
+    the one that leaves it in the middle.
+    """
+    found = [list(row) for row in rows]
+    for at, row in enumerate(rows):
+        cells = {span: _extent(_within(row, span)) for span in _spans(row)}
+        for (left, right), (top, bottom) in cells.items():
+            # A spreadsheet sets each cell at the foot of its row.
+            is_at_foot = any(a < top - 1 and abs(b - bottom) < 1 for a, b in cells.values())
+            middling_end, last = bottom + top - _extent(row)[0], at
+            for number, below in enumerate(rows[at + 1 :], at + 1):
+                if any(piece.left < right and left < piece.right for piece in below):
+                    break
+                start, end = _extent(below)
+                if start < bottom - 2 or (abs(end - middling_end) < 2 and not is_at_foot):
+                    last = number
+            for below in found[at + 1 : last + 1]:
+                below += _within(row, (left, right))
     return found
 
 
@@ -211,6 +238,10 @@ def _baselines(pieces: _Pieces) -> list[float]:
         if not found or piece.bottom - found[-1] > 0.4 * piece.size:
             found.append(piece.bottom)
     return found
+
+
+def _extent(pieces: _Pieces) -> tuple[float, float]:
+    return min(piece.top for piece in pieces), max(piece.bottom for piece in pieces)
 
 
 def _within(pieces: _Pieces, span: _Span) -> _Pieces:
