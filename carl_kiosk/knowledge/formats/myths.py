@@ -21,7 +21,7 @@ _DISOWNS = re.compile(
     rf"|\b(?:common|popular|debunked) {_MYTHS}|\bmisconceptions\b|\bold wives['’]? tales\b"
     rf"|\b(?:all|are|these|following is) (?:all )?(?:{_UNTRUE}|{_MYTHS}|{_VOID})\W*$"
     rf"|\bnone of (?:this|these|which|the following) (?:is|are) true"
-    rf"|(?:^|\()(?:{_UNTRUE}|{_VOID})\W*$"
+    rf"|(?:^|\()(?:{_UNTRUE}|{_VOID})\W*$|\({_VOID}\)"
     rf"|^(?:{_UNTRUE}|{_VOID}) (?:claims|statements|beliefs|facts|ideas|rules|prices|proposals)"
     r"|\b(?:get|gets|got) wrong\b|\b(?:wrongly|mistakenly|falsely) (?:believe|think|claim|say)"
     r"|\b(?:often|commonly|widely|people|many|not|never|n['’]t|not to) believed?\b|\bin error\W*$"

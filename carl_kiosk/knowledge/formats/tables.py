@@ -143,7 +143,7 @@ def _fill_down(rows: list[_Row]) -> None:
         if _is_filled(row[0]) or not groups:
             groups.append([])
         groups[-1].append(row)
-    things = [{row[1].text for row in group} for group in groups]
+    things = [{row[1].text.strip() for row in group} for group in groups]
     if len(groups) > 1 and all(len(a & b) > 1 for a, b in pairwise(things)):
         for first, *rest in groups:
             for row in rest:

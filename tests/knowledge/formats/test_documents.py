@@ -125,7 +125,7 @@ def test_a_page_loses_what_is_struck_or_hidden(saved, gone):
         ("It has 10[^a] arches.\n\n[^a]: 20 fell.", "It has 10 arches.|20 fell."),
         ("It has 8<sup>2</sup> arches.\n\n<sup>2</sup>20 fell.", "It has 8 arches.|20 fell."),
         ("The 2<sup>nd</sup> has 9 m<sup>2</sup> of H<sub>2</sub>O.", "The 2nd has 9 m² of H2O."),
-        ("Use 1¹/₂ cups.\n\n**Top**\n\n¹/₂ cup is iced.", "Use 1 1/2 cups.|Top > 1/2 cup is iced."),
+        ("# A\nUse 1¹/₂ cups.\n## Top\n¹/₂ cup is iced.", "Use 1 1/2 cups.|Top > 1/2 cup is iced."),
         ("See rule [3](#three).", "See rule 3."),
         ("It has 12[^1].\n## Myths\nIt flew.\n\n[^1]: One fell.", "It has 12.|One fell."),
         ("# A\n<aside><b>Tip</b><br>Row.</aside>\n\nIt is new.", "Tip > Row.|It is new."),
@@ -136,6 +136,7 @@ def test_a_page_loses_what_is_struck_or_hidden(saved, gone):
         ("# A\n## Members may not\n1. swim", "Members may not > Members may not: swim."),
         ("# A\n## Can I swim?\nNo.", "Can I swim? > Can I swim? No."),
         ("# A\n## Common myths\nIt is old.\n## Greek myths\nIo fled.", "Greek myths > Io fled."),
+        ("It is £9.\n## Fees (superseded) of 2019\nIt is £5.", "It is £9."),
         ("Myth: It is old. Fact: It is new.", "It is new."),
         ("These are all false:\n\n- It is old.\n\nIt is new.", "It is new."),
     ],
@@ -234,7 +235,7 @@ def test_a_sheet_may_have_titles_and_several_tables(saved):
         ),
         ("Name,Age|Ann,41|,|Bo,unknown", "Name: Ann; Age: 41|Name: Bo; Age: unknown"),
         (
-            "Day,Room,Let,|,,Noon,Night|Mon,Hall,Yoga,|,Den,,Whist|Tue,Hall,Art,|,Den,Judo,",
+            "Day,Room,Let,|,,Noon,Night|Mon,Hall,Yoga,|,Den,,Whist|Tue, Hall ,Art,|,Den,Judo,",
             (
                 "Day: Mon; Room: Hall; Let Noon: Yoga|Day: Mon; Room: Den; Let Night: Whist|"
                 "Day: Tue; Room: Hall; Let Noon: Art|Day: Tue; Room: Den; Let Noon: Judo"
