@@ -12,6 +12,8 @@ import torch
 
 Example = TypeVar("Example")
 
+#: It halves the time where the processor has it, and is far slower where not.
+HAS_BFLOAT16 = torch.cpu._is_avx512_bf16_supported()
 _WARM_UP = 0.06
 #: Examples are sorted by length within pools of so many batches, so that little is padding.
 _POOL_BATCHES = 30

@@ -22,11 +22,21 @@ Pair = tuple[list[int], list[int]]
 
 
 def train(base: Path, passes: Sequence[Sequence[Example]], target: Path, *, rank: int) -> None:
-    model = transformers.T5ForConditionalGeneration.from_pretrained(base)
+    # The same sums, in the forms that are quickest for short texts on a processor.
+    model = transformers.T5ForConditionalGeneration.from_pretrained(
+        base, attn_implementation="eager", dense_act_fn="gelu_pytorch_tanh"
+    )
     tokenizer = Tokenizer.from_file(str(base / "tokenizer.json"))
     tokenizer.enable_truncation(MAX_TOKENS)
     weights = lora.adapt(model, rank, leave=["lm_head"])
 
+    if lora.HAS_BFLOAT16:
+        # Or the frozen weights are rounded again at every step.
+        for layer in model.modules():
+            if isinstance(layer, torch.nn.Linear):
+                layer.bfloat16()
+
+    @torch.autocast("cpu", enabled=lora.HAS_BFLOAT16)
     def loss(batch: Sequence[Pair]) -> Any:
         sources = lora.padded([source for source, _ in batch])
         wanted = lora.padded([target for _, target in batch])

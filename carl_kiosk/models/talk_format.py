@@ -25,6 +25,8 @@ HEADS = {
 WISHES_WITH_TERM = ("spell", "define", "time", "offset", "age", "alive")
 #: What the rewriter writes between two facts.
 SEPARATOR = " ; "
+#: What it writes for talk with no fact in it. This is one token, so its odds are one step's.
+NOTHING = "none"
 MAX_TOKENS = 160
 
 _TURNS = 3

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from random import Random
 
-from carl_kiosk.models.talk_format import rewriter_input
+from carl_kiosk.models.talk_format import NOTHING, rewriter_input
 from carl_kiosk.spot.address import TRAINED_NAME
 from training.subjects import in_the_same_case, renamed, scored_subjects, strange_names
 from training.t5 import Example
@@ -15,6 +15,8 @@ from training.talk.written import Row, written
 
 _FILLERS = ("um,", "er,", "uh,", "like,", "erm,")
 _THIRD_PERSON = re.compile(r"\b(?:[Hh]e|[Ss]he|Dad|Mum|Grandad|Nan)(?= [a-z])|(?<=[a-z] )him\b")
+#: A name, a figure or a question: real talk with none of these is seldom taken for a fact.
+_FACT_LIKE = re.compile(r"[a-z,] [A-Z][a-z]|\d|(?:ty|teen|hundred)\b|(?i:\b(?:wh|how ).*\?)")
 _MISHEARD = {
     "their": "there",
     "there": "their",
@@ -44,6 +46,7 @@ class Examples:
             row.turns[-1].rstrip(".?!, ") for row in self._meals if _is_remark(row.turns[-1])
         ]
         self._written = unscored(list(written()))
+        self._facts = [row for row in self._written if row.rewrite]
         self._questions = unscored(list(public.questions(data, self._chat, random)))
         self._claims = unscored(list(public.claims(data, self._chat, random)))
         self._names = strange_names(data)
@@ -65,8 +68,13 @@ class Examples:
 
     def _amid_real_talk(self, row: Row) -> Row:
         """Or else real talk's rough edges, in the turns before, are learnt as a sign of chat."""
-        before = self._random.choice(self._meals).turns[len(row.turns) :]
-        return replace(row, turns=(*before, *row.turns)) if self._random.random() < 0.4 else row
+        chance = self._random.random()
+        before = self._random.choice(self._meals).turns
+        if chance < 0.12 and row.matter == "fact":
+            # A table moves from one fact to another, which must not be mixed with it.
+            before = (*before, *self._random.choice(self._facts).turns)[-4:]
+        turns = (*before[len(row.turns) :], *row.turns)
+        return replace(row, turns=turns) if chance < 0.45 else row
 
     def _typed(self, count: int) -> Iterator[Row]:
         """A question for the documents that is typed reaches the gate as one put to Carl."""
@@ -99,10 +107,15 @@ class Examples:
 
     def for_rewriter(self) -> list[Example]:
         pick = self._random.sample
-        facts = [row for row in self._written if row.rewrite]
-        rows = [*facts, *pick(self._questions, 800), *pick(self._claims, 500)]
-        rows = [_in_the_talks_case(self._as_heard(self._renamed(row))) for row in rows]
-        return [(rewriter_input(row.turns[:-1], row.turns[-1]), row.rewrite or "") for row in rows]
+        facts = [*self._facts, *pick(self._questions, 700), *pick(self._claims, 500)]
+        chat = [row for row in self._written if (row.matter, row.wish) == ("chat", "none")]
+        real = [row for row in self._meals if _FACT_LIKE.search(row.turns[-1])]
+        rows = [*map(self._amid_real_talk, (*map(self._renamed, facts), *pick(chat, 3000)))]
+        heard = map(self._as_heard, (*rows, *pick(real, 1100), *pick(self._meals, 300)))
+        return [
+            (rewriter_input(row.turns[:-1], row.turns[-1]), row.rewrite or NOTHING)
+            for row in map(_in_the_talks_case, heard)
+        ]
 
     def _renamed(self, row: Row) -> Row:
         *turns, rewrite = renamed([*row.turns, row.rewrite or ""], self._names, self._random)
@@ -118,8 +131,10 @@ class Examples:
             turns = [re.sub(r"[.,?!;:\"…]+(?=\s|$)|\"", "", turn) for turn in turns]
         if chance < 0.25:
             turns = [turn.lower() for turn in turns]
-        elif chance > 0.93:
-            turns[-1] = turns[-1].replace("?", ".").replace(",", "")
+        elif chance > 0.85:
+            # Whisper misses a question's tune, and takes a comma for a full stop or for nothing.
+            said = turns[-1].replace("?", ".")
+            turns[-1] = re.sub(", (.)", lambda x: random.choice(_for_a_comma(x[1])), said)
         return replace(row, turns=tuple(turns))
 
     def _stumbled(self, text: str) -> str:
@@ -131,6 +146,10 @@ class Examples:
             is_short = words[at].isalpha() and len(words[at]) <= 3 and words[at].islower()
             words.insert(at, words[at] if is_short else self._random.choice(_FILLERS))
         return " ".join(words)
+
+
+def _for_a_comma(letter: str) -> tuple[str, ...]:
+    return f" {letter}", f" {letter}", f", {letter}", f". {letter.upper()}"
 
 
 def _about_a_namesake(row: Row) -> Row | None:

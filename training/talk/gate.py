@@ -16,8 +16,6 @@ from training.talk.written import Row
 
 _RANK = 16
 _UNTAUGHT = -100
-#: It halves the time where the processor has it, and is far slower where not.
-_HAS_BFLOAT16 = torch.cpu._is_avx512_bf16_supported()
 #: The form matters only for words that are typed, or put to Carl.
 _HEAD_WEIGHTS = {"matter": 2.0, "form": 0.3, "subject": 1.0, "wish": 1.0, "aim": 0.5}
 
@@ -43,7 +41,7 @@ def train(base: Path, passes: Sequence[Sequence[Row]], target: Path) -> None:
         mask = lora.padded([each.attention_mask for each in encodings])
         is_new = lora.padded([each.type_ids for each in encodings])
         ids = lora.padded([each.ids for each in encodings])
-        with torch.autocast("cpu", enabled=_HAS_BFLOAT16):
+        with torch.autocast("cpu", enabled=lora.HAS_BFLOAT16):
             states = model(ids, mask, is_new).last_hidden_state.float()
         # The mean of the earlier turns' tokens, beside that of the last turn's.
         parts = ((mask - is_new).unsqueeze(-1), is_new.unsqueeze(-1))
