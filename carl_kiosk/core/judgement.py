@@ -5,6 +5,8 @@ from enum import Enum, auto
 
 #: How sure the gate must be that an utterance is a matter of public fact.
 LIKELY = 0.7
+#: Those from which it is worth a second hearing, and a second opinion.
+POSSIBLE = 0.1
 
 
 class Topic(Enum):

@@ -1,9 +1,10 @@
 """Listening twice to what matters, so that nobody is corrected for one model's mistake."""
 
 import re
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from difflib import SequenceMatcher
 
 from carl_kiosk.audio.speech import Speech
 from carl_kiosk.core.languages import ENGLISH
@@ -66,12 +67,16 @@ def reconciled(first: Utterance, second: Utterance, name: str) -> Utterance:
     return replace(better, confidence=confidence, doubtful=tuple(doubtful))
 
 
-def _disputed(one: str, other: str) -> list[str]:
-    """The names, numbers and denials that are not in both, as many times."""
-    ours, theirs = _terms(one), _terms(other)
-    surplus = Counter(map(str.casefold, ours))
-    surplus.subtract(map(str.casefold, theirs))
-    return [term for term in (*ours, *theirs) if surplus[term.casefold()] and _is_telling(term)]
+def _disputed(text: str, other: str) -> Iterator[str]:
+    """Where the two differ in a name, a number or a denial: this text's words, if it has any."""
+    ours, theirs = _terms(text), _terms(other)
+    folded = ([term.casefold() for term in each] for each in (ours, theirs))
+    for change, start, end, *their_span in SequenceMatcher(None, *folded, False).get_opcodes():
+        own, rival = ours[start:end], theirs[slice(*their_span)]
+        if change != "equal" and any(map(_is_telling, (*own, *rival))):
+            yield from own or rival
+            # A name may be beside the point, but a number or a denial in its place never is.
+            yield from (term for term in rival if _is_telling(term) and not term[0].isupper())
 
 
 def _terms(text: str) -> tuple[str, ...]:

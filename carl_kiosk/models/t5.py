@@ -1,5 +1,6 @@
 """A small T5 with one of Carl's adapters: a line of text in, and a line out."""
 
+import math
 from pathlib import Path
 from typing import NamedTuple
 
@@ -27,13 +28,19 @@ class T5:
                 str(path), compute_type="int8", intra_threads=threads
             )
 
-    def write(self, text: str, count: int = 1) -> list[Draft]:
-        """The likeliest few lines, best first."""
+    def odds(self, text: str, word: str) -> float:
+        """The probability that the line opens with this word, which is one token."""
+        (result,) = self._model.score_batch([self._tokenizer.encode(text).tokens], [[f"▁{word}"]])
+        return math.exp(result.log_probs[0])
+
+    def write(self, text: str, count: int = 1, *, never: str = "") -> list[Draft]:
+        """The likeliest few lines, best first. They `never` have that word of one token."""
         (result,) = self._model.translate_batch(
             [self._tokenizer.encode(text).tokens],
             beam_size=count,
             num_hypotheses=count,
             max_decoding_length=_MOST_OUTPUT_TOKENS,
+            suppress_sequences=[[f"▁{never}"]] if never else None,
             return_scores=True,
         )
         return [

@@ -9,7 +9,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from carl_kiosk.core.facts import Call, Talk
-from carl_kiosk.core.judgement import LIKELY, Judgement, Request, Topic, VoiceCommand
+from carl_kiosk.core.judgement import POSSIBLE, Judgement, Request, Topic, VoiceCommand
 from carl_kiosk.core.languages import ENGLISH
 from carl_kiosk.core.talk import Audience, Utterance
 from carl_kiosk.spot import Rewriter
@@ -157,7 +157,7 @@ def _judgement(odds: "Odds | None", least: float = _DELICATE) -> Judgement:
 
 
 def _overheard(odds: "Odds | None") -> Judgement:
-    is_fact = odds and odds["matter"]["fact"] >= LIKELY
+    is_fact = odds and odds["matter"]["fact"] >= POSSIBLE
     # Where a life may be at stake, half the odds are enough.
     least = _DELICATE_UNASKED - odds["subject"]["self_harm"] if odds and is_fact else _DELICATE
     judgement = _judgement(odds, least)

@@ -6,21 +6,24 @@ from carl_kiosk.hear.twice import TwiceHearer, reconciled
 
 
 @pytest.mark.parametrize(
-    ("one", "other", "doubtful"),
+    ("surer", "other", "doubtful"),
     [
         ("A spider is an insect.", "A spider is not an insect.", {"not"}),
-        ("Ostriches can fly.", "Ostriches can’t fly.", {"not"}),
+        ("A spider is not an insect.", "A spider is an insect.", {"not"}),
+        ("Ostriches can fly.", "Ostriches can’t fly.", {"can", "not"}),
         ("No, Venus has moons.", "No, Venus has no moons.", {"not"}),
         ("It has 13 states.", "It has thirty states.", {"13", "30"}),
-        ("Vienna is in Australia.", "Vienna is in Austria.", {"Australia", "Austria"}),
-        ("It is in leads.", "It is in Leeds.", {"Leeds"}),
+        ("Vienna is in Australia.", "Vienna is in Austria.", {"Australia"}),
+        ("It is in leads.", "It is in Leeds.", {"leads"}),
+        ("Juba is in Sudan.", "Juba is in South Sudan.", {"South"}),
         ("Mars doesn't have twenty moons.", "mars does not have 20 moons", set()),
         ("The Sun is 1,200 miles from Bogotá.", "A sun is 1200 miles from Bogota!", set()),
     ],
 )
-def test_two_hearings_must_agree_on_names_numbers_and_denials(one, other, doubtful):
-    for pair in ((one, other), (other, one)):
-        assert set(reconciled(*map(Utterance, pair), "Carl").doubtful) == doubtful
+def test_two_hearings_must_agree_on_names_numbers_and_denials(surer, other, doubtful):
+    pair = Utterance(surer), Utterance(other, confidence=0.9)
+    for first, second in (pair, pair[::-1]):
+        assert set(reconciled(first, second, "Carl").doubtful) == doubtful
 
 
 def test_the_surer_words_are_kept_with_the_doubts_of_both():

@@ -24,7 +24,9 @@ _Example = tuple[Encoding, Row, tuple[int, int]]
 
 
 def train(base: Path, passes: Sequence[Sequence[Row]], target: Path) -> None:
-    model = transformers.AutoModel.from_pretrained(base, add_pooling_layer=False)
+    model = transformers.AutoModel.from_pretrained(
+        base, add_pooling_layer=False, attn_implementation="eager"
+    )
     tokenizer = Tokenizer.from_file(str(base / "tokenizer.json"))
     tokenizer.no_padding()
     tokenizer.enable_truncation(MAX_TOKENS)

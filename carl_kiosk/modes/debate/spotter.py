@@ -16,9 +16,8 @@ _COMMENT = re.compile(r"(?:\w+,? )?(?:that|this|which)\b\S*(?: \S+){1,4}", re.IG
 
 
 class DebateSpotter(LocalSpotter):
-    def _is_public(self, words: str, public: float) -> bool:
-        """What a speaker has done would be private at a table, so less will do."""
-        return public >= 0.5
+    #: What a speaker has done would be private at a table, so less will do.
+    _least_odds = 0.5
 
     def _pieces(self, text: str) -> list[str]:
         pieces: list[str] = []

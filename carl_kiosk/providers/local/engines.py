@@ -15,6 +15,7 @@ from carl_kiosk.check.local.linking import Linker
 from carl_kiosk.config import clock
 from carl_kiosk.config.settings import Online, Settings
 from carl_kiosk.core.errors import Fault, Mistake
+from carl_kiosk.core.judgement import POSSIBLE
 from carl_kiosk.knowledge import Evidence
 from carl_kiosk.knowledge.almanac import Almanac
 from carl_kiosk.knowledge.online.configured import online_sources
@@ -39,9 +40,6 @@ if TYPE_CHECKING:
     from carl_kiosk.models.reranker import Reranker
 
 Loaded = TypeVar("Loaded")
-
-#: The gate's odds of a fact from which talk is heard again: well under any that get it checked.
-_WORTH_HEARING_AGAIN = 0.1
 
 
 class LocalEngines:
@@ -94,7 +92,7 @@ class LocalEngines:
             gate = None
 
         def may_be_fact(earlier: Sequence[str], text: str) -> bool:
-            return not gate or gate.odds(earlier, text)["matter"]["fact"] >= _WORTH_HEARING_AGAIN
+            return not gate or gate.odds(earlier, text)["matter"]["fact"] >= POSSIBLE
 
         return TwiceHearer(first, second, may_be_fact, self._settings.carl.name)
 

@@ -6,15 +6,19 @@ from collections.abc import Sequence
 from carl_kiosk.core.facts import Spot
 from carl_kiosk.core.talk import Utterance
 from carl_kiosk.english.faithful import grounded
+from carl_kiosk.english.figures import has_figure
 from carl_kiosk.english.keywords import overlap, stems
 from carl_kiosk.english.prose import capitalised
 from carl_kiosk.models.t5 import T5
-from carl_kiosk.models.talk_format import SEPARATOR, rewriter_input
+from carl_kiosk.models.talk_format import NOTHING, SEPARATOR, rewriter_input
 from carl_kiosk.spot.matter import stands_alone
 
 #: The least mean log-probability of a line's tokens.
 _LEAST_SCORE = -0.25
-_WHOLE_KEYWORDS = 3
+_DRAFTS = 3
+_WHOLE_KEYWORDS = _TERM_WORDS = 3
+_WHAT_IS = re.compile(r"(?:What|Who|Where) (?:is|are|was|were) (.*)\?")
+_ASKS = re.compile(r"(?i)\b(?:wh(?:at|o|ich|ere)|mean|name|word|called)|^(?:and|how about)\b")
 _MOVING_ON = re.compile(r"(?i)(?:and|what about|how about)\b")
 
 
@@ -22,15 +26,29 @@ class LocalRewriter:
     def __init__(self, model: T5) -> None:
         self._model = model
 
+    def odds(self, earlier: Sequence[str], words: str) -> float:
+        return 1 - self._model.odds(rewriter_input(earlier, words), NOTHING)
+
     def rewrite(self, earlier: Sequence[str], words: str, utterance: Utterance) -> list[Spot]:
-        drafts = self._model.write(rewriter_input(earlier, words))
-        lines = (each.line for each in drafts if each.score >= _LEAST_SCORE)
-        parts = (part for line in lines for part in line.split(SEPARATOR))
-        spots = [spot for part in parts if (spot := _spot(part, earlier, words, utterance))]
-        # A question that was whole is not lost with a rewrite that strayed from it.
-        is_question = words.endswith("?") and any(x.line.startswith("Q: ") for x in drafts[:1])
-        is_whole = is_question and stands_alone(words)
-        return spots or ([Spot(capitalised(words), None, utterance)] if is_whole else [])
+        given, is_question = rewriter_input(earlier, words), False
+        # The likeliest line nearly always serves, and the next few take twice as long.
+        for count in (1, _DRAFTS):
+            for draft in self._model.write(given, count, never=NOTHING):
+                is_question |= draft.line.startswith("Q: ")
+                parts = draft.line.split(SEPARATOR) if draft.score >= _LEAST_SCORE else ()
+                if spots := [x for part in parts if (x := _spot(part, earlier, words, utterance))]:
+                    return [spot for spot in spots if not _is_unasked(spot, words)]
+            # A question that was whole is not lost with a rewrite that strayed from it.
+            if is_question and words.endswith("?") and stands_alone(words):
+                return [Spot(capitalised(words), None, utterance)]
+        return []
+
+
+def _is_unasked(spot: Spot, words: str) -> bool:
+    """Given a scrap such as "up the Nile", the model may ask what the Nile is."""
+    term = _WHAT_IS.fullmatch(spot.question) if spot.answer is None else None
+    is_bare = term and not has_figure(term[1]) and len(stems(term[1])) <= _TERM_WORDS
+    return bool(is_bare and " of " not in spot.question and not _ASKS.search(words))
 
 
 def _strays(text: str, words: str) -> bool:

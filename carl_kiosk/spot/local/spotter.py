@@ -6,11 +6,9 @@ from dataclasses import replace
 from threading import Event
 
 from carl_kiosk.core.facts import Fact, Spot, Talk
-from carl_kiosk.core.judgement import LIKELY, VoiceCommand
+from carl_kiosk.core.judgement import POSSIBLE, VoiceCommand
 from carl_kiosk.core.talk import Utterance
-from carl_kiosk.english.figures import has_figure
-from carl_kiosk.english.prose import capitalised
-from carl_kiosk.english.words import FUNCTION_WORDS, WORD, sentences
+from carl_kiosk.english.words import FUNCTION_WORDS, WORD, is_english, sentences
 from carl_kiosk.models.gate import GateModel
 from carl_kiosk.spot import Rewriter
 from carl_kiosk.spot.address import TRAINED_NAME
@@ -23,18 +21,16 @@ _MOST_CHARACTERS = 2000
 _WHOLE_WORDS = 45
 #: How many utterances later a question can still be answered.
 _REACH = 3
-_DOUBTFUL, _SURE_ALONE = 0.3, 0.97
 #: Overheard, a crossword clue is too like these. The writer finds what is to be defined.
 _ONLY_ASKED = (VoiceCommand.SPELL, VoiceCommand.DEFINE)
-_CLAUSE_BREAK = re.compile(r"(?<=[.!?]) |, (?:and|but) ")
 _RETRACTION = re.compile(r"(?i)\W*(?:\w+, )?(?:no|sorry|wait|hang on|i mean|or rather|actually)\b")
-_WHAT_IS = re.compile(r"(?:What|Who) (?:is|are|was|were) (.*)\?")
-_TERM_WORDS = 3
-_ASKS = re.compile(r"(?i)\b(?:wh(?:at|o|ich)|mean|name|word|called)|^(?:and|how about)\b")
 _PUTTING_RIGHT = re.compile(r"(?i)\byou mean\b")
 
 
 class LocalSpotter:
+    #: To one, that some words are a matter of public fact.
+    _least_odds = 3.0
+
     def __init__(self, gate: GateModel, rewriter: Rewriter) -> None:
         self._gate = gate
         self._rewriter = rewriter
@@ -46,7 +42,7 @@ class LocalSpotter:
             for spot in () if cancelled.is_set() else self._spots(utterance, said):
                 amended = {each.amends for each in spots if each.is_claim}
                 facts = [fact for fact in talk.facts if fact.number not in amended]
-                spots.append(_with_borrowed_doubt(_linked(spot, spots, facts), said))
+                spots.append(_with_its_own_doubt(_linked(spot, spots, facts), said))
             said.append(utterance)
         return spots
 
@@ -57,12 +53,11 @@ class LocalSpotter:
             public = utterance.judgement.public if len(pieces) == 1 else None
             if public is None:
                 public = self._gate.odds(earlier, piece)["matter"]["fact"]
-            if self._is_public(piece, public) and not is_mere_doubt(piece):
+            if self._is_public(earlier, piece, public):
                 # A fact in the same turn must not vouch for a private sentence.
                 judgement = replace(utterance.judgement, public=public)
                 own = replace(utterance, judgement=judgement) if pieces[1:] else utterance
-                spots = self._rewriter.rewrite(earlier, piece, own)
-                yield from (self._with_errand(x) for x in spots if not _is_unasked(x, piece))
+                yield from map(self._with_errand, self._rewriter.rewrite(earlier, piece, own))
             earlier.append(piece)
 
     def _with_errand(self, spot: Spot) -> Spot:
@@ -75,22 +70,15 @@ class LocalSpotter:
         is_of_fact = errand and errand.term and errand.command not in _ONLY_ASKED
         return replace(spot, errand=errand) if is_of_fact else spot
 
-    def _is_public(self, words: str, public: float) -> bool:
-        """Private talk just before can drown a plain fact. In doubt, its clause is heard alone."""
-        if not _DOUBTFUL <= public < LIKELY:
-            return public >= LIKELY
-        clause = capitalised(_CLAUSE_BREAK.split(words)[-1])
-        return self._gate.odds((), clause)["matter"]["fact"] >= _SURE_ALONE
+    def _is_public(self, earlier: Sequence[str], words: str, by_gate: float) -> bool:
+        """The two models err in different places, so their odds are multiplied."""
+        if by_gate < POSSIBLE or is_mere_doubt(words):
+            return False
+        by_rewriter = self._rewriter.odds(earlier, words)
+        return by_gate * by_rewriter >= self._least_odds * (1 - by_gate) * (1 - by_rewriter)
 
     def _pieces(self, text: str) -> list[str]:
         return sentences(text) if len(text.split()) > _WHOLE_WORDS else [text] if text else []
-
-
-def _is_unasked(spot: Spot, words: str) -> bool:
-    """Given a scrap such as "up the Nile", the rewriter asks what the Nile is."""
-    term = _WHAT_IS.fullmatch(spot.question) if spot.answer is None else None
-    is_bare = term and not has_figure(term[1]) and len(_content(term[1])) <= _TERM_WORDS
-    return bool(is_bare and " of " not in spot.question and not _ASKS.search(words))
 
 
 def _linked(spot: Spot, found: Sequence[Spot], facts: Sequence[Fact]) -> Spot:
@@ -120,9 +108,15 @@ def _continues(spot: Spot, known: Spot | Fact) -> bool:
     return is_next and is_related and bool(is_own or _PUTTING_RIGHT.search(said.text))
 
 
-def _with_borrowed_doubt(spot: Spot, said: Sequence[Utterance]) -> Spot:
-    """A word that may have been misheard is no surer for being brought back by a pronoun."""
-    borrowed = _content(spot.wording) - _content(spot.utterance.text)
+def _with_its_own_doubt(spot: Spot, said: Sequence[Utterance]) -> Spot:
+    """Doubt follows a word that a pronoun brings back, and leaves with a name that is left out."""
+    worded, spoken = _content(spot.wording), _content(spot.utterance.text)
+    borrowed, unused = worded - spoken, spoken - worded
+    own = [
+        word
+        for word in spot.utterance.doubtful
+        if not (word.istitle() and not is_english(word) and _content(word) & unused)
+    ]
     doubted = [
         word
         for other in said
@@ -132,7 +126,7 @@ def _with_borrowed_doubt(spot: Spot, said: Sequence[Utterance]) -> Spot:
         )
         if _content(word) & borrowed
     ]
-    doubtful = tuple(dict.fromkeys([*spot.utterance.doubtful, *doubted]))
+    doubtful = tuple(dict.fromkeys([*own, *doubted]))
     return replace(spot, utterance=replace(spot.utterance, doubtful=doubtful))
 
 

@@ -10,7 +10,7 @@ from carl_kiosk.spot.local.rewriter import LocalRewriter
 
 
 def rewritten(line, words, *earlier):
-    model = SimpleNamespace(write=lambda _: [Draft(line, 0.0)])
+    model = SimpleNamespace(write=lambda *_, never: [Draft(line, 0.0)])
     return [spot.wording for spot in LocalRewriter(model).rewrite(earlier, words, Utterance(words))]
 
 

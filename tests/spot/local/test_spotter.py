@@ -94,6 +94,14 @@ def test_a_pronoun_brings_the_doubt_along_with_the_name(heard, doubtful):
     assert (spot.answer, spot.utterance.is_doubtful) == ("Oscar Wilde wrote Dracula.", doubtful)
 
 
+@pytest.mark.parametrize(
+    ("word", "doubtful"), [("Neeve", False), ("Oslo", True), ("not", True), ("Norway", True)]
+)
+def test_a_doubtful_name_counts_only_if_it_may_be_part_of_the_claim(word, doubtful):
+    (spot,) = spots(Utterance("Oslo is the capital of Sweden, Neeve.", doubtful=(word,)))
+    assert spot.utterance.is_doubtful == doubtful
+
+
 def test_a_long_turn_is_read_to_its_end():
     ramble = "We had a lovely time and the children were as good as gold. " * 12
     question = "What is the capital of Chile?"
