@@ -49,7 +49,9 @@ def in_own_words(draft: str, talk: str) -> tuple[str, list[str]]:
     def restored(found: re.Match[str]) -> str:
         word, key = found[0], _key(found[0])
         if key in spellings:
-            return word if spellings[key].isascii() else spellings[key]
+            # A symbol's capitals have a meaning: a Gb is neither a GB nor a gb.
+            is_free = spellings[key].islower() or is_english(key) or word in talk
+            return word if spellings[key].isascii() and is_free else spellings[key]
         if key in FUNCTION_WORDS or key[0].isdigit() or not stems.isdisjoint(lemmas(key)):
             return word
         is_name = not is_english(key) or (word[0].isupper() and found.start() > 0)
@@ -86,7 +88,7 @@ def _with_modifiers(text: str, words: str) -> str:
 
 def _with_operators(text: str, words: str) -> str:
     """After a figure, the small words are the speaker's own: a third off is not a third of."""
-    for gap in _GAP.finditer(words):
+    for gap in _GAP.finditer(words) if _figures(words) else ():
         before, between, after = gap.groups()
         if _figures(words[: gap.end(1)]) and _figures(words[gap.start(3) :]):
             text = re.sub(rf"(?i)\b({before}) {_OPERATOR}(?={after}\b)", rf"\1 {between}", text)

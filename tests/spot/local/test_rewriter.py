@@ -28,6 +28,7 @@ def test_a_follow_up_must_keep_what_is_new_in_it():
         ("we have 96 how many dozen is that", "what is 96 divided by 96?", []),
         ("five add two and then", "what is five divided by two?", []),
         ("five add two and then", "what is five plus two?", ["What is five plus two?"]),
+        ("What's 1 Gb in MB?", "what is 1 gb in MB?", ["What is 1 Gb in MB?"]),
         ("whats 9 times 9", "what is 9 times 9?", ["What is 9 times 9?"]),
     ],
 )
