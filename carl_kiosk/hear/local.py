@@ -49,6 +49,9 @@ _WHOLE_QUESTION = re.compile(
     re.IGNORECASE,
 )
 
+#: The words in all that has been said so far; None for noise, or if the voice has come back.
+HearTake = Callable[[Speech, Samples], Utterance | None]
+
 
 class LocalHearer:
     """Several channels may share one."""
@@ -65,30 +68,23 @@ class LocalHearer:
         return twin
 
     def hear(self, speech: Speech) -> Iterator[Utterance]:
-        transcript = None
-        # Each pause may be the last, so the work is done while the segmenter waits to see.
-        for take in speech.takes():
-            transcript = self._transcribe(speech, take)
-            if transcript and _WHOLE_QUESTION.search(transcript.text):
-                speech.complete_with(take)
-        if transcript is None:
-            return
+        return by_takes(speech, self.hear_take)
+
+    def hear_take(self, speech: Speech, take: Samples) -> Utterance | None:
+        if (transcript := self._transcribe(speech, take)) is None:
+            return None
+        if _WHOLE_QUESTION.search(transcript.text):
+            speech.complete_with(take)
         text = hallucination.without_sounds(transcript.text)
         words = [word for word in doubt.weigh(transcript.steps) if word.text in text]
         confidence = doubt.confidence(words)
         if confidence < _GUESSWORK and len({word.text for word in words}) <= _GUESSWORK_WORDS:
-            return
-        if transcript.may_be_translated or has_clatter(speech.whole()):
+            return None
+        if transcript.may_be_translated:
             confidence = min(confidence, _UNSURE)
-        yield Utterance(
-            text,
-            channel=speech.channel,
-            confidence=confidence,
-            doubtful=tuple(dict.fromkeys(word.text for word in words if word.doubtful)),
-            start_s=speech.start_s,
-            end_s=speech.end_s,
-            ended_at=speech.ended_at,
-            language=transcript.language,
+        doubtful = tuple(dict.fromkeys(word.text for word in words if word.doubtful))
+        return Utterance(
+            text, confidence=confidence, doubtful=doubtful, language=transcript.language
         )
 
     def skim(self, samples: Samples) -> str:
@@ -111,6 +107,22 @@ class LocalHearer:
         seconds = time.monotonic() - began
         log.debug("Whisper took %.3f s from %.2f s, with %s", seconds, speech.start_s, self._path)
         return transcript
+
+
+def by_takes(speech: Speech, hear_take: HearTake) -> Iterator[Utterance]:
+    """Each pause may be the last, so the work is done while the segmenter waits to see."""
+    heard = None
+    for take in speech.takes():
+        heard = hear_take(speech, take)
+    if heard:
+        yield replace(
+            heard,
+            confidence=min(heard.confidence, _UNSURE if has_clatter(speech.whole()) else 1),
+            channel=speech.channel,
+            start_s=speech.start_s,
+            end_s=speech.end_s,
+            ended_at=speech.ended_at,
+        )
 
 
 def listen(

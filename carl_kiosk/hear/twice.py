@@ -5,14 +5,15 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
+from functools import partial
 
-from carl_kiosk.audio.speech import Speech
+from carl_kiosk.audio.speech import Samples, Speech
 from carl_kiosk.core.languages import ENGLISH
 from carl_kiosk.core.table.names import mentions
 from carl_kiosk.core.talk import Utterance
 from carl_kiosk.english.numbers import to_digits
 from carl_kiosk.english.words import FUNCTION_WORDS, tokens, unaccented
-from carl_kiosk.hear import Hearer
+from carl_kiosk.hear.local import HearTake, by_takes
 
 #: As many as the gate reads. A reply of one word matters only after its question.
 _CONTEXT_TURNS = 3
@@ -24,8 +25,8 @@ class TwiceHearer:
 
     def __init__(
         self,
-        first: Hearer,
-        second: Hearer,
+        first: HearTake,
+        second: HearTake,
         matters: Callable[[Sequence[str], str], bool],
         name: str,
     ) -> None:
@@ -39,18 +40,19 @@ class TwiceHearer:
     def hear(self, speech: Speech) -> Iterator[Utterance]:
         # Words that are still being heard at a `rest` go into the old context, and are forgotten.
         earlier = self._earlier
-        for first in self._first.hear(speech):
-            heard = first
-            if first.language == ENGLISH and self._matters(tuple(earlier), first.text):
-                nothing = replace(first, text="", confidence=0)
-                heard = reconciled(first, next(self._second.hear(speech), nothing), self._name)
+        for heard in by_takes(speech, partial(self._hear_take, earlier)):
             earlier.append(heard.text)
             yield heard
 
     def rest(self) -> None:
         self._earlier = deque(maxlen=_CONTEXT_TURNS)
-        self._first.rest()
-        self._second.rest()
+
+    def _hear_take(self, earlier: deque[str], speech: Speech, take: Samples) -> Utterance | None:
+        first = self._first(speech, take)
+        if not (first and first.language == ENGLISH and self._matters(tuple(earlier), first.text)):
+            return first
+        second = self._second(speech, take) or replace(first, text="", confidence=0)
+        return reconciled(first, second, self._name)
 
 
 def reconciled(first: Utterance, second: Utterance, name: str) -> Utterance:

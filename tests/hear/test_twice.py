@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 
 from carl_kiosk.audio.speech import Speech
@@ -42,17 +43,29 @@ class Scripted:
     def __init__(self, *texts, language="en", confidence=0.8):
         self.left = [Utterance(each, language=language, confidence=confidence) for each in texts]
 
-    def hear(self, speech):
-        if self.left:
-            yield self.left.pop(0)
-
-    def rest(self):
-        pass
+    def __call__(self, speech, take):
+        return self.left.pop(0) if self.left else None
 
 
 def heard(hearer):
-    (utterance,) = hearer.hear(Speech(0))
+    speech = Speech(0)
+    speech.add(np.zeros(1600, np.float32))
+    speech.end(0.1)
+    (utterance,) = hearer.hear(speech)
     return utterance
+
+
+def test_the_second_hearing_is_done_in_the_pause_before_the_stretch_ends():
+    speech = Speech(0)
+    speech.add(np.zeros(1600, np.float32))
+    speech.add(np.zeros(512, np.float32), silent=True)
+
+    def second(*_):
+        speech.end(0.1)
+        return Utterance("It is flat.")
+
+    (utterance,) = TwiceHearer(Scripted("It is fat."), second, lambda *_: True, "Carl").hear(speech)
+    assert (utterance.text, utterance.end_s) == ("It is flat.", 0.1)
 
 
 def test_only_what_matters_is_heard_again_and_a_rest_forgets_the_talk():

@@ -94,7 +94,7 @@ class LocalEngines:
         def may_be_fact(earlier: Sequence[str], text: str) -> bool:
             return not gate or gate.odds(earlier, text)["matter"]["fact"] >= POSSIBLE
 
-        return TwiceHearer(first, second, may_be_fact, self._settings.carl.name)
+        return TwiceHearer(first.hear_take, second.hear_take, may_be_fact, self._settings.carl.name)
 
     def voice(self) -> "Piper":
         from carl_kiosk.models.piper import Piper
