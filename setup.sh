@@ -35,6 +35,7 @@ Usage: ./setup.sh COMMAND [ARGUMENTS]
     --purge        remove those too
   image BASE.img.xz [OUTPUT.img.xz]
               turn a Raspberry Pi OS Lite image into one of Carl, in dist/ (needs root)
+    --extras, --source  as for install
 END
 }
 

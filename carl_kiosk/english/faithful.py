@@ -14,12 +14,15 @@ _NOT = r"not|never|nor|without|cannot|\w+n['’]t|(?:is|are|do|does|did|was|were
 _NEGATION = re.compile(rf"(?i)\b(?:{_NOT}|no|none)\b")
 #: What follows in its clause is denied. The "no" of "no, wait" and a tag's "isn't it" deny nothing.
 DENIAL = re.compile(rf"(?i)(?:\b(?:{_NOT})|(?<=\w )no|(?-i:^No))(?=((?: +[\w'’-]+){{1,6}}))")
+#: An aside of a word or two does not end a clause: "not, you know, birds".
+_FILLER = re.compile(r"(?i), (?:u[hm]|erm?|like|well|you know|I mean|in fact|of course),")
 _ADVERBS = frozenset({"even", "really", "actually", "ever", "quite", "exactly", "got"})
 _THREE_WORDS = re.compile(r"\b(?=(\w+) ([^\W\d]+) (\w+))")
 _OPERATOR = rf"(?:(?:than|{'|'.join(PREPOSITIONS)}) )"
 _GAP = re.compile(rf"\b(?=(\w+) ({_OPERATOR}?)(\w+))")
 _FIGURE = re.compile(r"\d+(?:[.,/]\d+)*")
 _SIGNS = {"add": "+", "plus": "+", "less": "-", "minus": "-", "times": "x", "divided": "/"}
+_SYMBOL_LETTERS = 4
 #: How alike a word must be to one in the talk to be taken for its respelling.
 _RESPELT = 75
 #: The words that a question may need of its own. A claim has no such need.
@@ -50,8 +53,9 @@ def in_own_words(draft: str, talk: str) -> tuple[str, list[str]]:
         word, key = found[0], _key(found[0])
         if key in spellings:
             # A symbol's capitals have a meaning: a Gb is neither a GB nor a gb.
-            is_free = spellings[key].islower() or is_english(key) or word in talk
-            return word if spellings[key].isascii() and is_free else spellings[key]
+            is_symbol = len(key) <= _SYMBOL_LETTERS and not is_english(key)
+            is_recased = is_symbol and not (spellings[key].islower() or word in talk)
+            return word if spellings[key].isascii() and not is_recased else spellings[key]
         if key in FUNCTION_WORDS or key[0].isdigit() or not stems.isdisjoint(lemmas(key)):
             return word
         is_name = not is_english(key) or (word[0].isupper() and found.start() > 0)
@@ -109,8 +113,8 @@ def _counts_alike(text: str, words: str, talk: str) -> bool:
     is_miscounted = any(
         n > 1 and not theirs[figure] <= n <= said[figure] for figure, n in ours.items()
     )
-    # "One" is as often a pronoun.
-    borrowed, dropped = (set(each) - {"1"} for each in (ours - theirs, theirs - ours))
+    # "One" is as often a pronoun, which a rewrite may well drop.
+    borrowed, dropped = ours - theirs, set(theirs - ours) - {"1"}
     return set(ours) <= {*said, "1"} and not (is_miscounted or (borrowed and dropped))
 
 
@@ -128,14 +132,14 @@ def _negates_alike(text: str, words: str) -> bool:
     if _NEGATION.search(answer) and not _NEGATION.search(words) and answer == text:
         return False
     shared = set(map(_root, WORD.findall(answer))) & set(map(_root, WORD.findall(words)))
-    return _denied(answer) & shared == _denied(words) & shared
+    return _denied(answer, shared) == _denied(words, shared)
 
 
-def _denied(text: str) -> set[str]:
-    """The first telling word after each negation."""
-    after = (map(_key, WORD.findall(each)) for each in DENIAL.findall(text))
-    firsts = (next((w for w in each if w not in FUNCTION_WORDS | _ADVERBS), "") for each in after)
-    return set(map(_root, firsts))
+def _denied(text: str, among: set[str]) -> set[str]:
+    """After each negation, the first telling word that is among those: "no longer a PLANET"."""
+    after = (map(_key, WORD.findall(each)) for each in DENIAL.findall(_FILLER.sub("", text)))
+    telling = ([_root(w) for w in each if w not in FUNCTION_WORDS | _ADVERBS] for each in after)
+    return {next((word for word in each if word in among), "") for each in telling} - {""}
 
 
 def _root(word: str) -> str:

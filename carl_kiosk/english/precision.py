@@ -56,6 +56,13 @@ def hedge_in(words: str) -> Hedge:
     return next(found, Hedge.NONE)
 
 
+def with_its_hedge(figure: str, sentence: str) -> str:
+    """The figure with any "about" or "over" that the sentence has just before it."""
+    ways = "|".join(_HEDGES.values())
+    found = re.search(rf"(?i)\b({ways}) {re.escape(figure)}", sentence)
+    return f"{found[1].lower()} {figure}" if found else figure
+
+
 def without_hedges(words: str, *, bounds: bool = False) -> tuple[str, Hedge]:
     """Plain words, and the hedge that is taken out of them. "Over" is one only with `bounds`."""
     kept = () if bounds else (Hedge.UNDER, Hedge.OVER)

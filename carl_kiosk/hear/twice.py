@@ -17,7 +17,7 @@ from carl_kiosk.hear.local import HearTake, by_takes
 
 #: As many as the gate reads. A reply of one word matters only after its question.
 _CONTEXT_TURNS = 3
-_DENIAL = re.compile(r"(?i)\b(?:\w+n't|cannot|never|not|no)\b")
+_DENIAL = re.compile(r"(?i)\b(?:\w+n't|cannot|never|no(?:t|r|ne|thing)?|without)\b")
 
 
 class TwiceHearer:

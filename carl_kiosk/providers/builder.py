@@ -91,10 +91,10 @@ class EngineBuilder:
 
     def gate(self) -> Gate:
         """With a service to do the checking, Carl can start without the gate's model."""
-        from carl_kiosk.english.words import is_english
+        from carl_kiosk.english.inflection import can_be
 
         # The dictionary is slow to load, and the first utterance must not wait for it.
-        is_english("ready")
+        can_be("ready", "JJ")
         try:
             model = self.local.gate()
         except (Fault, Mistake) as failure:

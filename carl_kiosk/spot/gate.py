@@ -12,6 +12,7 @@ from carl_kiosk.core.facts import Call, Talk
 from carl_kiosk.core.judgement import POSSIBLE, Judgement, Request, Topic, VoiceCommand
 from carl_kiosk.core.languages import ENGLISH
 from carl_kiosk.core.talk import Audience, Utterance
+from carl_kiosk.english.words import WORD
 from carl_kiosk.spot import Rewriter
 from carl_kiosk.spot.address import TRAINED_NAME, Address, address_in, as_trained
 from carl_kiosk.spot.errands import ERRANDS, errand_in
@@ -65,7 +66,7 @@ class Gate:
         text = as_trained(utterance.text, self._name)
         if is_called and not (address and address.is_exact and address.is_call):
             address = Address(utterance.text, is_exact=True, is_call=True, mark=",")
-            text = text if TRAINED_NAME in text else f"{TRAINED_NAME}, {text}"
+            text = text if TRAINED_NAME in WORD.findall(text) else f"{TRAINED_NAME}, {text}"
         elif talk.call is Call.DOUBTFUL and not address:
             address = Address(utterance.text, is_exact=False, is_call=True, mark=",")
         text = text if not address or address.is_exact else address.words

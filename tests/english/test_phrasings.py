@@ -11,7 +11,7 @@ from carl_kiosk.check.local.tables import lookup
 from carl_kiosk.english.grammar import Parser
 from carl_kiosk.english.units import Custom
 
-GIVEN = {"text", "custom", "today", "almanac"}
+GIVEN = {"text", "heard", "custom", "today", "almanac"}
 BASES = {"m2": "m**2", "B": "byte", "h": "hour", "m/h": "m/hour"}
 #: Where Pint has another name for a unit, or another size under its name.
 IN_PINT = {"acre": "43560 ft**2", "stick": "cup / 2", "food calorie": "kcal", "km/h": "km/hour"}

@@ -13,6 +13,7 @@ from carl_kiosk.hear.twice import TwiceHearer, reconciled
         ("A spider is not an insect.", "A spider is an insect.", {"not"}),
         ("Ostriches can fly.", "Ostriches can’t fly.", {"can", "not"}),
         ("No, Venus has moons.", "No, Venus has no moons.", {"not"}),
+        ("Tofu is made with soya.", "Tofu is made without soya.", {"with", "not"}),
         ("It has 13 states.", "It has thirty states.", {"13", "30"}),
         ("Vienna is in Australia.", "Vienna is in Austria.", {"Australia"}),
         ("It is in leads.", "It is in Leeds.", {"leads"}),

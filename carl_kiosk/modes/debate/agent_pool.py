@@ -13,7 +13,7 @@ from carl_kiosk.core.errors import Fault
 from carl_kiosk.core.facts import Fact, Spot
 from carl_kiosk.core.talk import Utterance
 from carl_kiosk.core.wording import Phrase
-from carl_kiosk.modes.debate import context, wording
+from carl_kiosk.modes.debate import context
 from carl_kiosk.modes.debate.agents import Agent, Errand, Item, Order, Tool, closest
 from carl_kiosk.modes.debate.check_state import CheckState, Timing, merged
 from carl_kiosk.net.outage import Outage
@@ -54,7 +54,6 @@ class AgentPool:
         """With no agent for the context, Carl checks that itself, against what the others find."""
         self._seats = {tool: [_Seat(agent) for agent in agents.get(tool, ())] for tool in Tool}
         self._today = today
-        wording.warm_up()
 
     @property
     def tools(self) -> list[Tool]:

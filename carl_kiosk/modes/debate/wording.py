@@ -9,11 +9,6 @@ from carl_kiosk.knowledge.passage import sentences
 LONGEST_RATIONALE = 200
 
 
-def warm_up() -> None:
-    """The tables of word forms take seconds to load on a Pi, and the first claim has only eight."""
-    overlap("claims", "claims")
-
-
 def nearest_sentence(claim: str, passage: str) -> str:
     return max(sentences(passage), key=lambda sentence: overlap(claim, sentence), default="")
 

@@ -34,3 +34,18 @@ def test_a_follow_up_must_keep_what_is_new_in_it():
 )
 def test_a_sum_is_the_speakers_own(said, draft, wordings):
     assert rewritten(f"Q: {draft}", said) == wordings
+
+
+@pytest.mark.parametrize(
+    ("said", "draft"),
+    [
+        ("Pluto is no longer a planet.", "Pluto is a planet."),
+        ("It's not true that Pluto is a planet.", "Pluto is a planet."),
+        ("Bats are not, you know, birds.", "Bats are birds."),
+        ("Sydney is not really, um, the capital.", "Sydney is the capital."),
+        ("Mars has two moons.", "Mars has 1 moon."),
+    ],
+)
+def test_a_true_claim_is_not_turned_into_a_false_one(said, draft):
+    assert rewritten(f"C: {said}", said) == [said]
+    assert rewritten(f"C: {draft}", said) == []

@@ -15,13 +15,15 @@ from carl_kiosk.core.facts import LONGEST_BANNER
 from carl_kiosk.english.figures import has_figure, is_a_date
 from carl_kiosk.english.inflection import can_be
 from carl_kiosk.english.keywords import names_and_figures, overlap, stems
-from carl_kiosk.english.words import FUNCTION_WORDS, WORD, is_english
+from carl_kiosk.english.precision import with_its_hedge
+from carl_kiosk.english.words import FUNCTION_WORDS, WORD, is_english, unaccented
 from carl_kiosk.models.entailer import Entailer
 from carl_kiosk.models.reader import Reader, Span
 
 _MOST_READ = 4
 #: Reranker scores: the least that is read, and how far behind the best a passage may be.
 _RELEVANT, _WITHIN = -2.0, 4.0
+_AS_RELEVANT = 1.0
 #: Below this margin, the reader is sure that the passage holds no answer.
 _NO_ANSWER = -7.0
 _MOST_TRIED, _MOST_KEPT = 3, 2
@@ -85,6 +87,9 @@ class Answerer:
             return find.strength + 2 * len(_allies(question, find, finds))
 
         finds.sort(key=backing, reverse=True)
+        if finds and any(_is_a_namesakes(question, finds[0], each) for each in finds[1:]):
+            explain("Several people have that surname, and the answer depends on which is meant.")
+            return []
         # The reader is often least sure of an article's opening, which is most often right.
         return finds[:1] + sorted(finds[1:], key=lambda each: not each.excerpt.opens_article)
 
@@ -142,6 +147,16 @@ def _may_answer(question: str, value: str) -> bool:
     return bool(stems(value) - stems(question)) and not is_misplaced
 
 
+def _is_a_namesakes(question: str, best: Find, other: Find) -> bool:
+    """Whether the other is as good an answer for another bearer of the name: "Kate Chopin"."""
+    ours, theirs = best.excerpt.hit, other.excerpt.hit
+    first, their_first = (unaccented(hit.subject).split()[0] for hit in (ours, theirs))
+    is_surname = ours.name.istitle() and ours.subject.endswith(f" {ours.name}")
+    is_shared = ours.name == theirs.name and theirs.subject.endswith(ours.name)
+    is_rival = first != their_first and theirs.score >= ours.score - _AS_RELEVANT
+    return is_surname and is_shared and is_rival and not agree(question, best.value, other.value)
+
+
 def _quoted(question: str, find: Find) -> str | None:
     """The source's own sentence, if it shows both the answer and what was asked."""
     quote = find.excerpt.quote(f"{question} {find.value}") or ""
@@ -181,8 +196,10 @@ def _allies(question: str, find: Find, finds: Sequence[Find]) -> list[Find]:
 
 
 def _in_full(question: str, find: Find) -> str:
-    """A surname with its first name, if the article is of its one bearer. A noun with its "a"."""
+    """A figure with its hedge, a noun with its "a", and a surname with its one bearer's name."""
     hit = find.excerpt.hit
+    if has_figure(find.value.partition(" ")[0]):
+        return with_its_hedge(find.value, find.excerpt.sentence)
     if named := re.search(rf"\b(?:called|known as) (an? {re.escape(find.value)})", hit.text):
         return named[1]
     names = set(re.findall(rf"\b[A-Z][a-z]+ {re.escape(find.value)}\b", hit.text))

@@ -8,8 +8,10 @@ from enum import StrEnum
 
 from carl_kiosk.check.local.prose.likeness import counted, qualifiers
 from carl_kiosk.english.faithful import in_own_words, negations
+from carl_kiosk.english.figures import has_figure
 from carl_kiosk.english.inflection import can_be, inflected, is_in_dictionary, lemmas
 from carl_kiosk.english.keywords import names_and_figures, stems
+from carl_kiosk.english.precision import Hedge, hedge_in
 from carl_kiosk.english.prose import capitalised, with_article
 from carl_kiosk.english.words import FUNCTION_WORDS, PREPOSITIONS, WORD
 from carl_kiosk.models.t5 import T5, Draft
@@ -96,6 +98,7 @@ class Writer:
             text, added = in_own_words(_in_its_tense(draft.line, question), given)
             is_whole = needed <= stems(text) and qualifiers(question) <= qualifiers(text)
             is_whole &= {*_STRANDED.findall(question)} <= {*WORD.findall(text)}
+            is_whole &= not has_figure(answer) or hedge_in(answer) in (Hedge.NONE, hedge_in(text))
             extra = (*names_and_figures(text) - stems(given), *qualifiers(text) - qualifiers(given))
             is_likely = draft.score >= _FLUENT and not ("?" in text or _STAMMER.search(text))
             statement = f"{capitalised(_with_an(text)).rstrip('.')}."

@@ -240,3 +240,20 @@ def test_a_reply_about_the_household_goes_to_no_online_source(engines, reply, is
     online = SimpleNamespace(search=lambda query: sent.append(query.text) or [])
     engines.prose(Sources([], [online])).weigh(asked("Who wrote Emma?", reply), lambda _: None)
     assert any(reply[3:-1] in text for text in sent) == is_sent
+
+
+def test_a_figure_keeps_its_sources_hedge(engines, sources_of):
+    text = "Estonia is a country in Europe. Estonia has about 2,000 islands."
+    prose = engines.prose(sources_of([Article("Estonia", text, BOOK)]))
+    assert "about 2,000" in ruling(prose, asked("How many islands does Estonia have?"))[1]
+
+
+def test_a_surname_that_two_people_share_settles_nothing_that_they_differ_in(engines, sources_of):
+    towns = {"Georg Lindner": "Vienna", "Martha Lindner": "Boston"}
+    articles = [
+        Article(name, f"{name} was a painter. Lindner was born in {town}.", BOOK, ("Lindner",))
+        for name, town in towns.items()
+    ]
+    question = asked("Where was Lindner born?")
+    assert "Vienna" in ruling(engines.prose(sources_of(articles[:1])), question)[1]
+    assert engines.prose(sources_of(articles)).weigh(question, lambda _: None) is None
