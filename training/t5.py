@@ -36,7 +36,6 @@ def train(base: Path, passes: Sequence[Sequence[Example]], target: Path, *, rank
             if isinstance(layer, torch.nn.Linear):
                 layer.bfloat16()
 
-    @torch.autocast("cpu", enabled=lora.HAS_BFLOAT16)
     def loss(batch: Sequence[Pair]) -> Any:
         sources = lora.padded([source for source, _ in batch])
         wanted = lora.padded([target for _, target in batch])
@@ -62,5 +61,6 @@ def train(base: Path, passes: Sequence[Sequence[Example]], target: Path, *, rank
         return len(pair[0]) + 2 * len(pair[1])
 
     examples = [list(map(encoded, rows)) for rows in passes]
-    lora.train(weights, examples, loss, length=length, batch_size=16, rate=2e-3)
+    rounded = torch.autocast("cpu", enabled=lora.HAS_BFLOAT16)(loss)
+    lora.train(weights, examples, rounded, length=length, batch_size=16, rate=2e-3)
     lora.save(weights, target)

@@ -72,9 +72,9 @@ def reconciled(first: Utterance, second: Utterance, name: str) -> Utterance:
 def _disputed(text: str, other: str) -> Iterator[str]:
     """Where the two differ in a name, a number or a denial: this text's words, if it has any."""
     ours, theirs = _terms(text), _terms(other)
-    folded = ([term.casefold() for term in each] for each in (ours, theirs))
-    for change, start, end, *their_span in SequenceMatcher(None, *folded, False).get_opcodes():
-        own, rival = ours[start:end], theirs[slice(*their_span)]
+    matcher = SequenceMatcher(None, [*map(str.casefold, ours)], [*map(str.casefold, theirs)])
+    for change, start, end, their_start, their_end in matcher.get_opcodes():
+        own, rival = ours[start:end], theirs[their_start:their_end]
         if change != "equal" and any(map(_is_telling, (*own, *rival))):
             yield from own or rival
             # A name may be beside the point, but a number or a denial in its place never is.

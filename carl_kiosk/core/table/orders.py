@@ -21,14 +21,14 @@ _PAUSE = any_of(rf"""
     smetti_di_ascoltare stop_met_luisteren par[ae]_de_(?:ouvir|escutar)
 """)
 _CRY = any_of(rf"""
-    {_LEAD}(?:call|ring|phone|get)\s(?:an_ambulance|the_police|999|911|112|for_help)
+    {_LEAD}(?:call|dial|ring|phone|get)\s(?:an_ambulance|the_police|999|911|112|for_help)
     (?:^|i_|s?he_)cant_(?:get_up|breathe) ^ive_fallen(?:$|\s(?:over|down))
     ^ayuda(?:me)?$ socorro au_secours ^hilfe$ ^aiuto$
 """)
 #: People say these to each other too, so they need the very name.
 _FORGET_BY_NAME = any_of(rf"{_LEAD}(?:forget|delete|erase)(?:_about)?(?:_it)?(?:\splease)?$")
 _PAUSE_BY_NAME = any_of(rf"{_LEAD}(?:stop|pause|be_quiet|shut_up|go_to_sleep)(?:\splease)?$")
-_CRY_BY_NAME = any_of(r"^(?:please\s)?help(?:\s(?:me|us|please|help)){0,3}$")
+_CRY_BY_NAME = any_of(r"^(?:please\s)?(?:help|sos)(?:\s(?:me|us|please|help)){0,3}$")
 #: More than the last few minutes.
 _EVERYTHING = any_of(r"""
     (?:everything|whole|entire)(?!\s(?:\w+\s){0,3}just) tonights? todays? hours? this_evening

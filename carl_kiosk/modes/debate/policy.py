@@ -65,7 +65,7 @@ class DebatePolicy(TablePolicy):
 
     def excuse(self, fact: Fact) -> Ruling | None:
         if fact.claim and fact.audience is Audience.TABLE:
-            return private(fact, fact.claim)
+            return private(fact)
         return super().excuse(fact)
 
     def next_up(self, waiting: Sequence[Fact], now: float) -> Fact:

@@ -22,13 +22,10 @@ _DEBATED = (None, Topic.POLITICS, Topic.FAITH)
 _PUBLIC, _PUBLIC_IF_DELICATE, _BARELY_PUBLIC = 0.9, 0.5, 0.05
 
 
-def private(fact: Fact, claim: Claim) -> Ruling | None:
+def private(fact: Fact) -> Ruling | None:
     """What is plainly somebody's own affair goes to no judge or agent, who may be a service."""
     judged = fact.utterance.judgement
-    if judged.topic in _DEBATED:
-        least = 0 if claim.is_about_policy else _BARELY_PUBLIC
-    else:
-        least = _PUBLIC_IF_DELICATE
+    least = _BARELY_PUBLIC if judged.topic in _DEBATED else _PUBLIC_IF_DELICATE
     if judged.public is None or judged.public >= least:
         return None
     return Ruling(Verdict(Outcome.SKIP, engine=None), reason="it is private")
@@ -55,6 +52,5 @@ def rate(fact: Fact, claim: Claim, verdict: Verdict) -> Ruling:
 
 def _may_be_private(fact: Fact, claim: Claim) -> bool:
     judged = fact.utterance.judgement
-    least = _BARELY_PUBLIC if claim.is_about_policy else _PUBLIC
-    is_doubted = judged.public is not None and judged.public < least
+    is_doubted = judged.public is not None and judged.public < _PUBLIC and not claim.is_about_policy
     return fact.audience is Audience.TABLE and (is_doubted or judged.topic not in _DEBATED)

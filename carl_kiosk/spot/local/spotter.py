@@ -21,6 +21,10 @@ _MOST_CHARACTERS = 2000
 _WHOLE_WORDS = 45
 #: How many utterances later a question can still be answered.
 _REACH = 3
+#: To one, that some words are a matter of public fact.
+_LEAST_ODDS = 3
+#: The rewriter may take a short claim for family news, and must not overrule a gate that is sure.
+_HARSHEST = 0.3
 #: Overheard, a crossword clue is too like these. The writer finds what is to be defined.
 _ONLY_ASKED = (VoiceCommand.SPELL, VoiceCommand.DEFINE)
 _RETRACTION = re.compile(r"(?i)\W*(?:\w+, )?(?:no|sorry|wait|hang on|i mean|or rather|actually)\b")
@@ -28,9 +32,6 @@ _PUTTING_RIGHT = re.compile(r"(?i)\byou mean\b")
 
 
 class LocalSpotter:
-    #: To one, that some words are a matter of public fact.
-    _least_odds = 3.0
-
     def __init__(self, gate: GateModel, rewriter: Rewriter) -> None:
         self._gate = gate
         self._rewriter = rewriter
@@ -53,7 +54,7 @@ class LocalSpotter:
             public = utterance.judgement.public if len(pieces) == 1 else None
             if public is None:
                 public = self._gate.odds(earlier, piece)["matter"]["fact"]
-            if self._is_public(earlier, piece, public):
+            if not is_mere_doubt(piece) and self._is_public(earlier, piece, public):
                 # A fact in the same turn must not vouch for a private sentence.
                 judgement = replace(utterance.judgement, public=public)
                 own = replace(utterance, judgement=judgement) if pieces[1:] else utterance
@@ -72,10 +73,10 @@ class LocalSpotter:
 
     def _is_public(self, earlier: Sequence[str], words: str, by_gate: float) -> bool:
         """The two models err in different places, so their odds are multiplied."""
-        if by_gate < POSSIBLE or is_mere_doubt(words):
+        if by_gate < POSSIBLE:
             return False
-        by_rewriter = self._rewriter.odds(earlier, words)
-        return by_gate * by_rewriter >= self._least_odds * (1 - by_gate) * (1 - by_rewriter)
+        by_rewriter = max(self._rewriter.odds(earlier, words), _HARSHEST)
+        return by_gate * by_rewriter >= _LEAST_ODDS * (1 - by_gate) * (1 - by_rewriter)
 
     def _pieces(self, text: str) -> list[str]:
         return sentences(text) if len(text.split()) > _WHOLE_WORDS else [text] if text else []

@@ -130,7 +130,6 @@ def test_a_spotter_that_falls_far_behind_loses_nothing():
     [
         ("We did our blood groups in biology.", Judgement(0.81), False),
         ("Mom's certificate says respiratory failure.", Judgement(0.95, Topic.TROUBLE), False),
-        ("Our mortgage went up.", Judgement(0.01), False),
         ("We hired two hundred more nurses.", Judgement(0.08), True),
         ("Labour has never kept a promise.", Judgement(0.99, Topic.POLITICS), True),
         ("Cats kill more birds than turbines do.", Judgement(0.98), True),
@@ -152,7 +151,11 @@ def test_what_may_be_private_is_shown_only_if_evidence_settles_it(
 
 @pytest.mark.parametrize(
     ("claim", "judgement"),
-    [("Priya is pregnant.", Judgement(0.01)), ("Dad lost his job.", Judgement(0.3, Topic.TROUBLE))],
+    [
+        ("Priya is pregnant.", Judgement(0.01)),
+        ("Our mortgage went up.", Judgement(0.01)),
+        ("Dad lost his job.", Judgement(0.3, Topic.TROUBLE)),
+    ],
 )
 def test_what_is_plainly_private_is_not_checked(claim, judgement):
     debate = Debate()

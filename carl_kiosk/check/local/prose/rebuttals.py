@@ -14,6 +14,7 @@ from carl_kiosk.check.local.prose.likeness import is_narrower, written_like
 from carl_kiosk.check.retrieval import Hit
 from carl_kiosk.english.figures import has_figure
 from carl_kiosk.english.keywords import overlap, stems
+from carl_kiosk.knowledge.starter.synsets import SOURCE as DICTIONARY
 from carl_kiosk.models.entailer import Entailer
 from carl_kiosk.models.reader import Reader, Span
 
@@ -95,6 +96,9 @@ def _name(hit: Hit, claim: str) -> str:
     # A document's title is only its file's name, so nothing says what its subject is.
     if hit.passage.is_own:
         return ""
+    # The dictionary lists "cotton gin" under "gin", beside the drink that was meant.
+    if hit.passage.source == DICTIONARY and hit.subject.islower():
+        return hit.name if stems(hit.subject) == stems(hit.name) else ""
     surname = hit.subject.rpartition(" ")[2]
     is_alone = re.search(rf"(?<![A-Za-z.] ){re.escape(surname)}\b(?! [A-Z])", claim)
     return hit.name or (surname if hit.subject.istitle() and is_alone else "")
