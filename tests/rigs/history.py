@@ -1,7 +1,9 @@
 """Made-up sittings for a history."""
 
 import uuid
+from contextlib import suppress
 from itertools import count
+from pathlib import Path
 
 from carl_kiosk.core.facts import Source
 from carl_kiosk.history.entries import Entry, Opening
@@ -35,7 +37,12 @@ def questions(history, query=""):
 
 
 def all_bytes(folder):
-    return b"".join(path.read_bytes() for path in folder.rglob("*") if path.is_file()).lower()
+    found = []
+    for path in filter(Path.is_file, folder.rglob("*")):
+        # A Carl that is running may delete a file at any moment.
+        with suppress(FileNotFoundError):
+            found.append(path.read_bytes())
+    return b"".join(found).lower()
 
 
 def written(folder):
