@@ -23,6 +23,7 @@ from carl_kiosk.models.reader import Reader, Span
 _MOST_READ = 4
 #: Reranker scores: the least that is read, and how far behind the best a passage may be.
 _RELEVANT, _WITHIN = -2.0, 4.0
+#: A namesake's passage that is no further behind is as likely to be the one meant.
 _AS_RELEVANT = 1.0
 #: Below this margin, the reader is sure that the passage holds no answer.
 _NO_ANSWER = -7.0
@@ -150,7 +151,7 @@ def _may_answer(question: str, value: str) -> bool:
 def _is_a_namesakes(question: str, best: Find, other: Find) -> bool:
     """Whether the other is as good an answer for another bearer of the name: "Kate Chopin"."""
     ours, theirs = best.excerpt.hit, other.excerpt.hit
-    first, their_first = (unaccented(hit.subject).split()[0] for hit in (ours, theirs))
+    first, their_first = (unaccented(hit.subject).partition(" ")[0] for hit in (ours, theirs))
     is_surname = ours.name.istitle() and ours.subject.endswith(f" {ours.name}")
     is_shared = ours.name == theirs.name and theirs.subject.endswith(ours.name)
     is_rival = first != their_first and theirs.score >= ours.score - _AS_RELEVANT
