@@ -8,7 +8,7 @@ import torch
 import transformers
 from tokenizers import Tokenizer
 
-from carl_kiosk.english.words import unaccented
+from carl_kiosk.english.words import for_models
 from carl_kiosk.models.talk_format import MAX_TOKENS
 from training import lora
 
@@ -55,7 +55,7 @@ def train(base: Path, passes: Sequence[Sequence[Example]], target: Path, *, rank
 
     def encoded(example: Example) -> Pair:
         given, wanted = example
-        return tokenizer.encode(given).ids, tokenizer.encode(unaccented(wanted)).ids
+        return tokenizer.encode(given).ids, tokenizer.encode(for_models(wanted)).ids
 
     def length(pair: Pair) -> int:
         return len(pair[0]) + 2 * len(pair[1])

@@ -8,12 +8,15 @@ from rapidfuzz import fuzz, process
 
 from carl_kiosk.english.inflection import can_be, lemmas, root
 from carl_kiosk.english.numbers import to_digits
-from carl_kiosk.english.words import FUNCTION_WORDS, PREPOSITIONS, WORD, is_english, unaccented
+from carl_kiosk.english.words import FUNCTION_WORDS, PREPOSITIONS, WORD, for_models, is_english
 
 _NOT = r"not|never|nor|without|cannot|\w+n['’]t|(?:is|are|do|does|did|was|were|ca|has|have)nt"
 _NEGATION = re.compile(rf"(?i)\b(?:{_NOT}|no|none)\b")
+#: How a speaker begins to take something back.
+SECOND_THOUGHT = "sorry|wait|hang on|i mean|or rather|actually"
+_NO = rf"(?:(?<=\w )no|(?-i:^No))(?! (?:{SECOND_THOUGHT})\b)"
 #: What follows in its clause is denied. The "no" of "no, wait" and a tag's "isn't it" deny nothing.
-DENIAL = re.compile(rf"(?i)(?:\b(?:{_NOT})|(?<=\w )no|(?-i:^No))(?=((?: +[\w'’-]+){{1,6}}))")
+DENIAL = re.compile(rf"(?i)(?:\b(?:{_NOT})|{_NO})(?=((?: +[\w'’-]+){{1,6}}))")
 #: An aside of a word or two does not end a clause: "not, you know, birds".
 _FILLER = re.compile(r"(?i), (?:u[hm]|erm?|like|well|you know|I mean|in fact|of course),")
 _ADVERBS = frozenset({"even", "really", "actually", "ever", "quite", "exactly", "got"})
@@ -76,7 +79,7 @@ def negations(text: str) -> int:
 
 
 def _key(word: str) -> str:
-    return unaccented(word).casefold()
+    return for_models(word).casefold()
 
 
 def _with_modifiers(text: str, words: str) -> str:

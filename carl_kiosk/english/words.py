@@ -27,6 +27,7 @@ _SENTENCE_END = re.compile(
     r"(?<=[.?!])(?<!\b[A-Z]\.)(?<!\b(?:Mr|Dr|St|Mt|Jr|vs)\.)(?<!\bMrs\.)\s+(?![a-z])"
 )
 _SIGNS = str.maketrans({"’": "'", "‘": "'", "“": '"', "”": '"', "|": " ", "×": "x", "÷": "/"})
+_STROKED = str.maketrans("ŁłØøĐđĦħı", "LlOoDdHhi")
 
 
 def is_english(word: str) -> bool:
@@ -41,9 +42,14 @@ def tokens(text: str) -> tuple[str, ...]:
 
 
 def unaccented(text: str) -> str:
-    """With plain letters and signs, since the small models have no tokens for most others."""
+    """With plain signs, and letters as the search index has them."""
     letters = unicodedata.normalize("NFKD", text.translate(_SIGNS))
     return "".join(letter for letter in letters if not unicodedata.combining(letter))
+
+
+def for_models(text: str) -> str:
+    """The small models have no tokens for a letter with a stroke either, as in Łódź."""
+    return unaccented(text).translate(_STROKED)
 
 
 def sentences(speech: str) -> list[str]:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal
 
-from carl_kiosk.english.words import FUNCTION_WORDS, WORD, is_english, unaccented
+from carl_kiosk.english.words import FUNCTION_WORDS, WORD, for_models, is_english
 
 #: The gate's heads, each with its labels in the order of its outputs.
 HEADS = {
@@ -62,4 +62,4 @@ def _context(earlier: Sequence[str]) -> str:
 
 def _plain(text: str, most_words: int) -> str:
     words = text[-most_words * 20 :].encode(errors="replace").decode().split()[-most_words:]
-    return unaccented(" ".join(words))
+    return for_models(" ".join(words))

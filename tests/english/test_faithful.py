@@ -24,6 +24,8 @@ from carl_kiosk.english.faithful import grounded
         ("It's not mash, Etna is a volcano.", "Etna is not a volcano.", None),
         ("Bats aren't birds, they're mammals.", "Bats are mammals.", "Bats are mammals."),
         ("A spider is not an insect.", "A spider is an insect.", None),
+        ("lima is in peru no sorry chile", "lima is in chile.", "lima is in chile."),
+        ("Łódź is in Hungary.", "Lodz is in Hungary.", "Łódź is in Hungary."),
     ],
 )
 def test_a_claim_has_the_speakers_names_numbers_and_negations(said, draft, kept):

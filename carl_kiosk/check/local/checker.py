@@ -6,6 +6,7 @@ from typing import Protocol
 
 from carl_kiosk.check import Progress
 from carl_kiosk.check.local.linking import Linker
+from carl_kiosk.check.local.second_thoughts import is_put_right
 from carl_kiosk.core.facts import Fact, Gap, Outcome, Verdict
 from carl_kiosk.core.judgement import VoiceCommand
 from carl_kiosk.core.talk import Audience
@@ -45,6 +46,10 @@ class LocalChecker:
     def check(self, fact: Fact, progress: Progress) -> Verdict:
         reasons: list[str] = []
         verdict = self._settle(fact, progress, reasons.append)
+        is_unasked_correction = verdict.outcome is Outcome.CORRECTION and not fact.is_asked
+        if is_unasked_correction and is_put_right(fact, verdict.text):
+            reasons.append("The speaker went on to say the same.")
+            verdict = Verdict(Outcome.SKIP)
         is_owed = fact.audience is Audience.CARL and not progress.cancelled.is_set()
         if is_owed and verdict.outcome is Outcome.UNVERIFIABLE and not verdict.text:
             verdict = self._instead(fact) or verdict

@@ -8,6 +8,7 @@ from threading import Event
 from carl_kiosk.core.facts import Fact, Spot, Talk
 from carl_kiosk.core.judgement import POSSIBLE, VoiceCommand
 from carl_kiosk.core.talk import Utterance
+from carl_kiosk.english.faithful import SECOND_THOUGHT
 from carl_kiosk.english.words import FUNCTION_WORDS, WORD, is_english, sentences
 from carl_kiosk.models.gate import GateModel
 from carl_kiosk.spot import Rewriter
@@ -27,7 +28,7 @@ _LEAST_ODDS = 3
 _HARSHEST = 0.3
 #: Overheard, a crossword clue is too like these. The writer finds what is to be defined.
 _ONLY_ASKED = (VoiceCommand.SPELL, VoiceCommand.DEFINE)
-_RETRACTION = re.compile(r"(?i)\W*(?:\w+, )?(?:no|sorry|wait|hang on|i mean|or rather|actually)\b")
+_RETRACTION = re.compile(rf"(?i)\W*(?:\w+, )?(?:no|{SECOND_THOUGHT})\b")
 _PUTTING_RIGHT = re.compile(r"(?i)\byou mean\b")
 
 

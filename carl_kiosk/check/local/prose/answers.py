@@ -35,6 +35,8 @@ _FOLLOWS = 1.0
 _LONGEST_STATED_WORDS = 12
 _NOT_OF_TIME = re.compile(r"(?i)(?:where|who|why|how (?:did|does|do|was|were|is|are))\b")
 _GUESS = re.compile(r"(?i)\b(?:probably|possibly|perhaps|reportedly|supposedly|allegedly)\b")
+#: "In most Romance languages, the day is named after Jupiter."
+_OF_SOME = re.compile(r"\w+ (?:most|some|many|several|certain|other|a few) [^,]+,")
 _NAME = r"(?:the )?[A-Z][\w.'-]*(?: [A-Z][\w.'-]*)*"
 _LISTED_AFTER = re.compile(rf"(?:(?:, {_NAME})+,?)? (?:and|or) {_NAME}")
 _LISTED_BEFORE = re.compile(r"\w [A-Z][\w.'-]* (?:and|or) (?:the )?$")
@@ -176,9 +178,9 @@ def _is_partial(find: Find, at_issue: str) -> bool:
 
 
 def _is_hedged(sentence: str, question: str) -> bool:
-    """Whether it is a guess, or has an adverb on the verb asked about: "traditionally made"."""
+    """Whether it is a guess, holds only of some, or hedges the verb: "traditionally made"."""
     asked = stems(question)
-    return bool(_GUESS.search(sentence)) or any(
+    return bool(_GUESS.search(sentence) or _OF_SOME.match(sentence)) or any(
         can_be(adverb, "RB") and adverb.endswith("ly") and can_be(verb, "VBN")
         for adverb, verb in pairwise(WORD.findall(sentence))
         if stems(verb) & asked and not stems(adverb) & asked

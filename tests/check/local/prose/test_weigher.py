@@ -248,6 +248,13 @@ def test_a_figure_keeps_its_sources_hedge(engines, sources_of):
     assert "about 2,000" in ruling(prose, asked("How many islands does Estonia have?"))[1]
 
 
+def test_what_holds_of_some_is_not_stated_of_all(engines, sources_of):
+    text = "In most Romance languages, Tuesday is named after the god Mars."
+    prose = engines.prose(sources_of([Article("Tuesday", text, BOOK)]))
+    findings = prose.findings(asked("Which god is Tuesday named after?"), lambda _: None)
+    assert [each.text for each in findings] == [text]
+
+
 def test_a_surname_that_two_people_share_settles_nothing_that_they_differ_in(engines, sources_of):
     towns = {"Georg Lindner": "Vienna", "Martha Lindner": "Boston"}
     articles = [
