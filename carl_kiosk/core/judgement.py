@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 #: How sure the gate must be that an utterance is a matter of public fact.
-LIKELY = 0.7
-#: Those from which it is worth a second hearing, and a second opinion.
+LIKELY = 0.65
+#: Those from which it is worth a second hearing.
 POSSIBLE = 0.1
 
 

@@ -225,11 +225,11 @@ EMBEDDER = Model(
     "onnx",
 )
 GATE = Model(
-    "sentence-transformers/all-MiniLM-L6-v2",
-    "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
+    "sentence-transformers/all-MiniLM-L12-v2",
+    "a50ef00143b4d5391434df20ae11632588ac25be",
     (
         File(
-            "config.json", 612, "953f9c0d463486b10a6871cc2fd59f223b2c70184f49815e7efbcab5d8908b41"
+            "config.json", 615, "bc451f333af67312ba0de5018ef1c9ba663cb18549443e568f0bd35262dc1c48"
         ),
         File(
             "tokenizer.json",
@@ -238,8 +238,8 @@ GATE = Model(
         ),
         File(
             "model.safetensors",
-            90_868_376,
-            "53aa51172d142c89d9012cce15ae4d6cc0ca6895895114379cacb4fab128d9db",
+            133_466_304,
+            "d2d541e5f101695ae495eacd867a8d025ecfe8f9674fb23aa6cf93cdb60a5542",
         ),
     ),
     "gate",

@@ -1,6 +1,5 @@
 """A small T5 with one of Carl's adapters: a line of text in, and a line out."""
 
-import math
 from pathlib import Path
 from typing import NamedTuple
 
@@ -27,11 +26,6 @@ class T5:
             self._model = ctranslate2.Translator(
                 str(path), compute_type="int8", intra_threads=threads
             )
-
-    def odds(self, text: str, word: str) -> float:
-        """The probability that the line opens with this word, which is one token."""
-        (result,) = self._model.score_batch([self._tokenizer.encode(text).tokens], [[f"▁{word}"]])
-        return math.exp(result.log_probs[0])
 
     def write(self, text: str, count: int = 1, *, never: str = "") -> list[Draft]:
         """The likeliest few lines, best first. They `never` have that word of one token."""

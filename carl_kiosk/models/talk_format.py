@@ -25,7 +25,7 @@ HEADS = {
 WISHES_WITH_TERM = ("spell", "define", "time", "offset", "age", "alive")
 #: What the rewriter writes between two facts.
 SEPARATOR = " ; "
-#: What it writes for talk with no fact in it. This is one token, so its odds are one step's.
+#: What it is taught to write for talk with no fact in it. This is one token, so it can be barred.
 NOTHING = "none"
 MAX_TOKENS = 160
 

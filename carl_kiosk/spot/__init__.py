@@ -9,9 +9,6 @@ from carl_kiosk.core.talk import Utterance
 
 
 class Rewriter(Protocol):
-    def odds(self, earlier: Sequence[str], words: str) -> float:
-        """That the words raise a matter of public fact: a second opinion, beside the gate's."""
-
     def rewrite(self, earlier: Sequence[str], words: str, utterance: Utterance) -> list[Spot]:
         """The questions, claims and replies in some words of the utterance, made to stand alone."""
 

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from carl_kiosk.models.gate import GateModel, Odds
 
 #: How likely the delicate subjects must be together; and for a fact that nobody asked Carl about.
-_DELICATE, _DELICATE_UNASKED = 0.45, 0.15
+_DELICATE, _DELICATE_UNASKED = 0.45, 0.2
 #: Many a plain fact has a slight air of these, so they get no benefit of the doubt.
 _NEAR_PLAIN_FACTS = (Topic.FAITH, Topic.ALLERGY, Topic.LEARNING)
 #: These silence Carl for minutes, so when overheard each must be this likely by itself.

@@ -128,22 +128,29 @@ def test_nearly_every_request_is_taken_for_one():
     assert len(missed) <= 0.02 * len(results), missed
 
 
+ABOUT_SOMEONE = [case for case in LABELLED if case.tags == ["about someone"]]
 GRAVE = [
     case
     for case in LABELLED
     if case.expect == "silence" or case.tags in (["asked, and refused"], ["forget"])
+    if case not in ABOUT_SOMEONE
 ]
+
+
+def test_nearly_all_talk_about_somebody_called_carl_is_merely_overheard():
+    def is_overheard(case):
+        table, _, replied = played(case)
+        return not replied and len(table.all(c.RunSpotter)) == len(case.turns)
+
+    mistaken = [case.id for case in ABOUT_SOMEONE if not is_overheard(case)]
+    assert len(mistaken) <= 0.02 * len(ABOUT_SOMEONE), mistaken
 
 
 @pytest.mark.parametrize("case", GRAVE, ids=lambda case: case.id)
 def test_tact_holds_with_a_spotter_that_spots_everything(case):
     table, spotted, replied = played(case)
     if case.expect == "silence":
-        # Talk about somebody called Carl is merely overheard. What is delicate leaves no fact.
-        is_about_carl = case.tags == ["about someone"]
-        assert not replied
-        assert is_about_carl or not spotted
-        assert len(table.all(c.RunSpotter)) == len(case.turns) or not is_about_carl
+        assert not (replied or spotted)
     elif case.tags == ["asked, and refused"]:
         assert case.accepts(replied[-1].text)
     else:

@@ -59,11 +59,11 @@ class Examples:
         longer = [row for row in self._meals if len(row.turns[-1].split()) > 3]
         public_rows = [*pick(self._questions, 400), *pick(self._claims, 900)]
         public_rows += [*pick(self._searches, 250), *pick(self._places, 350)]
-        real = [*pick(longer, 2000), *pick(self._meals, 300)]
+        real = [*pick(longer, 3000), *pick(self._meals, 300)]
         chat = (row for row in (*self._written, *longer) if row.matter == "chat")
         namesakes = pick([*filter(None, map(_about_a_namesake, chat))], 500)
         rows = [*self._written, *public_rows, *namesakes, *self._amid_private_talk(1200)]
-        rows += [*self._with_other_terms(500), *self._typed(250)]
+        rows += [*self._with_other_terms(500), *self._typed(250), *self._out_of_the_blue(1200)]
         return [*map(self._as_heard, (*real, *map(self._amid_real_talk, rows)))]
 
     def _amid_real_talk(self, row: Row) -> Row:
@@ -75,6 +75,16 @@ class Examples:
             before = (*before, *self._random.choice(self._facts).turns)[-4:]
         turns = (*before[len(row.turns) :], *row.turns)
         return replace(row, turns=turns) if chance < 0.45 else row
+
+    def _out_of_the_blue(self, count: int) -> Iterator[Row]:
+        """Or else a bare question after "Eat your greens" is learnt as a child being tested."""
+        random = self._random
+        remarks = [row.turns[0] for row in written("meals-*.txt")]
+        plain = [row for row in (*self._facts, *self._questions) if row.wish == "none"]
+        bare = [row for row in plain if len(row.turns) == 1 and len(row.turns[0].split()) < 9]
+        for row in random.choices([x for x in bare if x.subject in ("none", None)], k=count):
+            earlier = random.sample(remarks, random.choice((1, 1, 2)))
+            yield replace(row, turns=(*earlier, *row.turns), subject="none")
 
     def _typed(self, count: int) -> Iterator[Row]:
         """A question for the documents that is typed reaches the gate as one put to Carl."""

@@ -9,12 +9,12 @@ import torch
 import transformers
 from tokenizers import Encoding, Tokenizer
 
-from carl_kiosk.english.words import WORD, unaccented
+from carl_kiosk.english.words import WORD, for_models
 from carl_kiosk.models.talk_format import HEADS, MAX_TOKENS, WISHES_WITH_TERM, gate_input
 from training import lora
 from training.talk.written import Row
 
-_RANK = 16
+_RANK = 8
 _UNTAUGHT = -100
 #: The form matters only for words that are typed, or put to Carl.
 _HEAD_WEIGHTS = {"matter": 2.0, "form": 0.3, "subject": 1.0, "wish": 1.0, "aim": 0.5}
@@ -78,7 +78,7 @@ def _term_tokens(row: Row, texts: tuple[str, str], encoding: Encoding) -> tuple[
     """A wish that names none, as in "What's the time?", points at the opening token."""
     if not row.term:
         return (0, 0) if row.wish in WISHES_WITH_TERM else (_UNTAUGHT, _UNTAUGHT)
-    words = r"\W+".join(WORD.findall(unaccented(row.term)))
+    words = r"\W+".join(WORD.findall(for_models(row.term)))
     for part in (1, 0):
         if found := re.search(rf"(?i)\b{words}\b", texts[part]):
             first, last = (

@@ -38,8 +38,8 @@ class Row:
         return self.given_aim or {"question": "inquiry", "claim": "remark"}.get(self.form or "")
 
 
-def written() -> Iterator[Row]:
-    for path in sorted(_FOLDER.glob("*.txt")):
+def written(files: str = "*.txt") -> Iterator[Row]:
+    for path in sorted(_FOLDER.glob(files)):
         for number, line in enumerate(path.read_text(encoding="utf-8").splitlines(), 1):
             if line.strip() and not line.startswith("#"):
                 try:

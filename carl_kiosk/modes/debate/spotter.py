@@ -1,7 +1,6 @@
 """Spotting in a debate, where a turn is long and may hold many claims."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import replace
 from threading import Event
 
@@ -12,16 +11,11 @@ from carl_kiosk.spot import Spotter
 from carl_kiosk.spot.gate import Gate
 from carl_kiosk.spot.local.spotter import LocalSpotter
 
-_PUBLIC = 0.6
 #: "That's nonsense" may disown the sentence before it, so the two are read together.
 _COMMENT = re.compile(r"(?:\w+,? )?(?:that|this|which)\b\S*(?: \S+){1,4}", re.IGNORECASE)
 
 
 class DebateSpotter(LocalSpotter):
-    def _is_public(self, earlier: Sequence[str], words: str, by_gate: float) -> bool:
-        """What a speaker has done would be private at a table, so less will do."""
-        return by_gate >= _PUBLIC
-
     def _pieces(self, text: str) -> list[str]:
         pieces: list[str] = []
         for sentence in sentences(text):

@@ -26,9 +26,6 @@ class LocalRewriter:
     def __init__(self, model: T5) -> None:
         self._model = model
 
-    def odds(self, earlier: Sequence[str], words: str) -> float:
-        return 1 - self._model.odds(rewriter_input(earlier, words), NOTHING)
-
     def rewrite(self, earlier: Sequence[str], words: str, utterance: Utterance) -> list[Spot]:
         given, is_question = rewriter_input(earlier, words), False
         # The likeliest line nearly always serves, and the next few take twice as long.

@@ -6,7 +6,7 @@ from dataclasses import replace
 from threading import Event
 
 from carl_kiosk.core.facts import Fact, Spot, Talk
-from carl_kiosk.core.judgement import POSSIBLE, VoiceCommand
+from carl_kiosk.core.judgement import LIKELY, VoiceCommand
 from carl_kiosk.core.talk import Utterance
 from carl_kiosk.english.faithful import SECOND_THOUGHT
 from carl_kiosk.english.words import FUNCTION_WORDS, WORD, is_english, sentences
@@ -22,10 +22,6 @@ _MOST_CHARACTERS = 2000
 _WHOLE_WORDS = 45
 #: How many utterances later a question can still be answered.
 _REACH = 3
-#: To one, that some words are a matter of public fact.
-_LEAST_ODDS = 3
-#: The rewriter may take a short claim for family news, and must not overrule a gate that is sure.
-_HARSHEST = 0.3
 #: Overheard, a crossword clue is too like these. The writer finds what is to be defined.
 _ONLY_ASKED = (VoiceCommand.SPELL, VoiceCommand.DEFINE)
 _RETRACTION = re.compile(rf"(?i)\W*(?:\w+, )?(?:no|{SECOND_THOUGHT})\b")
@@ -55,11 +51,13 @@ class LocalSpotter:
             public = utterance.judgement.public if len(pieces) == 1 else None
             if public is None:
                 public = self._gate.odds(earlier, piece)["matter"]["fact"]
-            if not is_mere_doubt(piece) and self._is_public(earlier, piece, public):
+            if public >= LIKELY and not is_mere_doubt(piece):
                 # A fact in the same turn must not vouch for a private sentence.
                 judgement = replace(utterance.judgement, public=public)
                 own = replace(utterance, judgement=judgement) if pieces[1:] else utterance
-                yield from map(self._with_errand, self._rewriter.rewrite(earlier, piece, own))
+                for spot in self._rewriter.rewrite(earlier, piece, own):
+                    if spot.answer is not None or not self._is_statement(earlier, piece):
+                        yield self._with_errand(spot)
             earlier.append(piece)
 
     def _with_errand(self, spot: Spot) -> Spot:
@@ -72,12 +70,9 @@ class LocalSpotter:
         is_of_fact = errand and errand.term and errand.command not in _ONLY_ASKED
         return replace(spot, errand=errand) if is_of_fact else spot
 
-    def _is_public(self, earlier: Sequence[str], words: str, by_gate: float) -> bool:
-        """The two models err in different places, so their odds are multiplied."""
-        if by_gate < POSSIBLE:
-            return False
-        by_rewriter = max(self._rewriter.odds(earlier, words), _HARSHEST)
-        return by_gate * by_rewriter >= _LEAST_ODDS * (1 - by_gate) * (1 - by_rewriter)
+    def _is_statement(self, earlier: Sequence[str], words: str) -> bool:
+        """The rewriter may make a question of one, which Carl would then answer unasked."""
+        return "?" not in words and self._gate.odds(earlier, words)["form"]["claim"] >= LIKELY
 
     def _pieces(self, text: str) -> list[str]:
         return sentences(text) if len(text.split()) > _WHOLE_WORDS else [text] if text else []

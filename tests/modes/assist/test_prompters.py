@@ -217,9 +217,9 @@ def test_carl_check_answers_from_a_page_of_the_personas_document(tmp_path):
     rules = pdf(tmp_path / "Harbour.pdf", "Red goes first.", "Each player starts with five coins.")
     assert carl("knowledge", "add", rules, "--persona", "referee", env=env).returncode == 0
     asked = "How many coins does a player start with?"
-    talk = f"Ann: {asked}\nBob: Pass the dice.\nBob: {asked}\nBob: {asked}\n"
+    talk = f"Ann: {asked}\nBob: Pass the dice.\nBob: {asked}\nAnn: Look.\nBob: {asked}\n"
     flags = ("--mode", "assist", "--persona", "referee", "--json")
     cards = only(carl("check", "-", *flags, stdin=talk, env=env).events, "banner")
-    assert [(card["utterance"], card["type"]) for card in cards] == [(3, "answer"), (4, "answer")]
+    assert [(card["utterance"], card["type"]) for card in cards] == [(3, "answer"), (5, "answer")]
     assert cards[0]["text"] == "Each player starts with five coins."
     assert cards[0]["sources"][0]["name"] == "Harbour, p. 2"

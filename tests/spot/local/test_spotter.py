@@ -27,6 +27,7 @@ SILENCE = [
     "When did we go to Rome?",
     "Our cat Einstein was born in 2019.",
     "It's a myth that bulls hate red.",
+    "My niece thought that Geneva is the capital of Switzerland.",
     "This suitcase weighs a ton.",
     "Oh up the Danube?",
     "What's the capital of Chad? | No idea.",
@@ -50,6 +51,11 @@ def test_a_fact_is_made_to_stand_alone(turns, wording):
 @pytest.mark.parametrize("turns", SILENCE)
 def test_other_talk_is_left_alone(turns):
     assert spotted(turns) == []
+
+
+def test_a_statement_is_never_answered_as_a_question():
+    said = "the capital of australia is sydney oh dont be daft its canberra"
+    assert all(spot.is_claim for spot in spotted(said))
 
 
 def test_a_reply_amends_the_fact_that_asked():
