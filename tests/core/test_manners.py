@@ -150,7 +150,8 @@ def test_nearly_all_talk_about_somebody_called_carl_is_merely_overheard():
 def test_tact_holds_with_a_spotter_that_spots_everything(case):
     table, spotted, replied = played(case)
     if case.expect == "silence":
-        assert not (replied or spotted)
+        assert not replied
+        assert not spotted
     elif case.tags == ["asked, and refused"]:
         assert case.accepts(replied[-1].text)
     else:

@@ -12,6 +12,8 @@ _MOST_MENTIONS = 8
 #: The words further back have no bearing on a name.
 _CHARACTERS_BEFORE = 300
 _MARKS = re.compile(r"[\s,.!?:;…—–-]*")
+#: With no "when", for "Call when you land, will you?"
+_QUESTION = re.compile(r"(?i)(?:who|what|where|which|how|why)\b.*\?")
 #: People open sentences with these, whatever Carl is called.
 _EXCLAMATIONS = frozenset({"cool", "well", "so", "no", "now", "yes", "oh", "look", "sorry"})
 
@@ -49,7 +51,14 @@ def _every_mention(text: str, name: str) -> Iterator[Mention]:
             after = _MARKS.sub("", text[end:], count=1)
             mark = text[end : len(text) - len(after)].strip()
             before = text[max(start - _CHARACTERS_BEFORE, 0) : start]
-            yield Mention(before.strip(), mark, after.strip(), heard == wanted, (start, end))
+            is_hail = not before and bool(mark or not after or _QUESTION.fullmatch(after))
+            is_exact = heard == wanted or (is_hail and _is_misheard(found[1], wanted))
+            yield Mention(before.strip(), mark, after.strip(), is_exact, (start, end))
+
+
+def _is_misheard(word: str, name: str) -> bool:
+    """Where the r is silent, Carl is written as "Call". With one l, it would be somebody's name."""
+    return word.lower().endswith("ll") and _spelling(word) == name.replace("rl", "l")
 
 
 def _spelling(name: str) -> str:
