@@ -46,7 +46,8 @@ class GateModel:
         first, last = map(int, np.unravel_index(odds.argmax(), odds.shape))
         part = pair.token_to_sequence(first)
         if part is None or part != pair.token_to_sequence(last):
-            return "", float(odds[0, 0])
+            # With no term, the odds are spread thinly, so only the likeliest is a rival.
+            return "", float(odds[0, 0] / (odds[0, 0] + odds[1:].max()))
         # A rare word is several tokens, and is wanted whole.
         words = {pair.word_ids[first], pair.word_ids[last]}
         tokens = zip(pair.offsets, pair.word_ids, pair.sequence_ids, strict=True)

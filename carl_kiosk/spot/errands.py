@@ -18,6 +18,8 @@ _SURE_WISH, _SURE_OF_THE_CLOCK, _SURE_TERM = 0.5, 0.7, 0.3
 ERRANDS = (*WISHES_WITH_TERM, "date", "current")
 _OF_THE_CLOCK = (VoiceCommand.TIME, VoiceCommand.DATE, VoiceCommand.OFFSET)
 _OF_A_PERSON = (VoiceCommand.AGE, VoiceCommand.ALIVE)
+#: Such a place has no name that the gate could point at: "over there", "at Gran's".
+_ELSEWHERE = re.compile(r"(?i)\b(?:in|at(?! the moment)|there|where|under|back home)\b")
 
 
 def errand_in(
@@ -30,7 +32,8 @@ def errand_in(
     if wishes[wish] < least * (1 - wishes["none"]):
         return None
     term, odds = model.term(earlier, text) if wish in WISHES_WITH_TERM else ("", 1.0)
-    is_whole = bool(term) or wish not in WISHES_WITH_TERM or command is VoiceCommand.TIME
+    is_here = command is VoiceCommand.TIME and not _ELSEWHERE.search(sentences(text)[-1])
+    is_whole = bool(term) or wish not in WISHES_WITH_TERM or is_here
     is_plain = odds >= _SURE_TERM and is_whole and not _has_more_to_it(command, term, text)
     return Errand(command, term) if is_plain else None
 
