@@ -16,7 +16,7 @@ from carl_kiosk.english.words import WORD
 from carl_kiosk.spot import Rewriter
 from carl_kiosk.spot.address import TRAINED_NAME, Address, address_in, as_trained
 from carl_kiosk.spot.errands import ERRANDS, errand_in
-from carl_kiosk.spot.matter import Matters, stands_alone
+from carl_kiosk.spot.matter import Matters, is_follow_up, stands_alone
 from carl_kiosk.spot.voice_commands import command_in
 
 if TYPE_CHECKING:
@@ -71,6 +71,10 @@ class Gate:
             address = Address(utterance.text, is_exact=False, is_call=True, mark=",")
         text = text if not address or address.is_exact else address.words
         odds = self._odds(talk, text)
+        if odds and address and not is_follow_up(address.words):
+            afresh = _without_requests(talk)
+            own = self._odds(afresh, text) if afresh != talk else None
+            odds = odds | {"wish": (own or odds)["wish"]}
         command = address and _command(address, odds, talk, is_called=is_called)
         if not (address and command):
             return _overheard(odds)
@@ -110,7 +114,10 @@ class Gate:
         request = Request(command, matters.asked(address, talk))
         if odds and self._model:
             request = replace(request, may_be_order=_may_be_order(odds["wish"]))
-            if errand := errand_in(self._model, odds["wish"], self._earlier(talk), text):
+            # The requests before give a term only if nothing else does: "Is he still alive?"
+            contexts = map(self._earlier, (_without_requests(talk), talk))
+            errands = (errand_in(self._model, odds["wish"], each, text) for each in contexts)
+            if errand := next(filter(None, errands), None):
                 request = replace(request, command=errand.command, term=errand.term)
         return replace(judgement, request=request)
 
@@ -146,6 +153,11 @@ class Gate:
     def _preamble(self, address: Address, talk: Talk) -> Utterance:
         judgement = _overheard(self._odds(talk, address.preamble))
         return replace(talk.new[0], text=address.preamble, judgement=judgement)
+
+
+def _without_requests(talk: Talk) -> Talk:
+    """After "Spell rhythm", the model would take the next request for a spelling too."""
+    return replace(talk, earlier=tuple(x for x in talk.earlier if not x.judgement.request))
 
 
 def _judgement(odds: "Odds | None", least: float = _DELICATE) -> Judgement:

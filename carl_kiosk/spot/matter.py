@@ -17,14 +17,20 @@ _REACH = 4
 #: An utterance of no more words than this may be such an exclamation.
 _REACTION_WORDS = 7
 _MAY_BE_PUBLIC = 0.5
+_MOVING_ON = "and|what about|how about"
 #: Signs that the words lean on earlier talk, or wrap the question in courtesy. Without one, the
 #: speaker's own words are checked, and the rewriter need not even be loaded.
 _INDIRECT = re.compile(
     r"\b(?:he|she|it|they|him|her|his|its|their|them|that|there|one|you|i|we|us|please|no|sorry)\b"
-    r"|^(?:and|what about|how about|tell|remind)\b|[.:,] "
+    rf"|^(?:{_MOVING_ON}|tell|remind)\b|[.:,] "
     r"|^(?!wh|how).*\s(?:who|what|when|where|which|how)\b",
     re.IGNORECASE,
 )
+
+
+def is_follow_up(words: str) -> bool:
+    """Whether they ask the same again, of something else: "And in Paris?"."""
+    return bool(re.match(rf"(?i)(?:{_MOVING_ON})\b", words))
 
 
 def stands_alone(words: str) -> bool:

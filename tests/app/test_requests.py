@@ -20,6 +20,10 @@ EXCHANGES = {
     "doubt": (["Sydney is the capital of Australia.", "Carl, are you sure?"], "From .*Canberra.*"),
     "more": ([CAPITAL, "Carl, are you sure?", "Tell me more, Carl."], "Turkey is a country.*"),
     "nothing shown": (["Carl, tell me more."], r"I haven't told you anything yet\."),
+    "after another": (
+        ["Carl, how do you spell rhythm?", "Carl, what's the capital of Peru?"],
+        ".*Lima.*",
+    ),
     "time here": (["Carl, what time is it?"], r"It is \d+:\d\d [ap]m\."),
     "time somewhere": (["Carl, what time is it at Gran's?"], "I don't know.*"),
     "time": (["Carl, what's the time in Tokyo?"], r"It is \d+:\d\d [ap]m.* in Tokyo\."),

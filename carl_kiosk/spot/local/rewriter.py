@@ -11,7 +11,7 @@ from carl_kiosk.english.keywords import overlap, stems
 from carl_kiosk.english.prose import capitalised
 from carl_kiosk.models.t5 import T5
 from carl_kiosk.models.talk_format import NOTHING, SEPARATOR, rewriter_input
-from carl_kiosk.spot.matter import stands_alone
+from carl_kiosk.spot.matter import is_follow_up, stands_alone
 
 #: The least mean log-probability of a line's tokens.
 _LEAST_SCORE = -0.25
@@ -19,7 +19,6 @@ _DRAFTS = 3
 _WHOLE_KEYWORDS = _TERM_WORDS = 3
 _WHAT_IS = re.compile(r"(?:What|Who|Where) (?:is|are|was|were) (.*)\?")
 _ASKS = re.compile(r"(?i)\b(?:wh(?:at|o|ich|ere)|mean|name|word|called)|^(?:and|how about)\b")
-_MOVING_ON = re.compile(r"(?i)(?:and|what about|how about)\b")
 
 
 class LocalRewriter:
@@ -57,7 +56,7 @@ def _strays(text: str, words: str) -> bool:
 def _stands_still(text: str, earlier: Sequence[str], words: str) -> bool:
     """Whether "And a swan?" has come out as the question before it, with no swan."""
     new = stems(words) - stems(" ".join(earlier))
-    return bool(_MOVING_ON.match(words) and new and not new & stems(text))
+    return bool(is_follow_up(words) and new and not new & stems(text))
 
 
 def _spot(part: str, earlier: Sequence[str], words: str, utterance: Utterance) -> Spot | None:
