@@ -87,7 +87,7 @@ class BleedGate:
         return rest
 
     def _take(self, samples: Samples) -> None:
-        spectrum = np.fft.rfft(samples * self._window)
+        spectrum = np.fft.rfft(samples * self._window).astype(np.complex128)
         power = np.abs(spectrum / _HOP) ** 2 + 1e-20
         levels = 10 * np.log10(power[:, _VOICED].sum(axis=1))
         self._held.append(_Frame(spectrum, power, levels))

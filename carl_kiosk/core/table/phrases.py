@@ -21,7 +21,7 @@ NOTHING_SHOWN = Phrase("I haven't told you anything yet.")
 UNABLE = Phrase("I can't do that. I answer questions of fact, do sums, and spell words.")
 NO_NEWS = Phrase("I can't do that: I have no weather or news. I answer lasting questions of fact.")
 ABILITIES = Phrase("Ask me a fact, a sum, a spelling or the time. Or say “is that true?”")
-TENDER = Phrase("That's a big one, and not one for me. The people at this table care, so ask them.")
+TENDER = Phrase("That's not one for me. The people at this table care, so ask them.")
 GAPS = {
     Gap.NO_ENCYCLOPEDIA: Phrase("I don't know that one: I have no encyclopedia yet."),
     Gap.TOO_RECENT: Phrase("I don't know that one: it is too recent for my sources."),
