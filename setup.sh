@@ -13,9 +13,9 @@ source "$ROOT/setup/image.sh"
 VENV=$ROOT/.venv
 TEST_PACKAGES=(
     libasound2-plugins pulseaudio pulseaudio-utils sox xdotool xvfb
-    chromium dbus-daemon duktape postgresql shellcheck systemd zbar-tools
+    chromium dbus-daemon duktape git postgresql shellcheck systemd xz-utils zbar-tools
 )
-VM_PACKAGES=("${BUILDER_PACKAGES[@]}" debootstrap git qemu-system-x86 qemu-utils tesseract-ocr)
+VM_PACKAGES=("${BUILDER_PACKAGES[@]}" debootstrap qemu-system-x86 qemu-utils tesseract-ocr)
 
 usage() {
     cat <<'END'

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from carl_kiosk.models.gate import GateModel, Odds
 
 #: How likely the delicate subjects must be together; and for a fact that nobody asked Carl about.
-_DELICATE, _DELICATE_UNASKED = 0.45, 0.2
+_DELICATE, _DELICATE_UNASKED = 0.45, 0.3
 #: Many a plain fact has a slight air of these, so they get no benefit of the doubt.
 _NEAR_PLAIN_FACTS = (Topic.FAITH, Topic.ALLERGY, Topic.LEARNING)
 #: These silence Carl for minutes, so when overheard each must be this likely by itself.
@@ -171,8 +171,8 @@ def _judgement(odds: "Odds | None", least: float = _DELICATE) -> Judgement:
 
 def _overheard(odds: "Odds | None") -> Judgement:
     is_fact = odds and odds["matter"]["fact"] >= POSSIBLE
-    # Where a life may be at stake, half the odds are enough.
-    least = _DELICATE_UNASKED - odds["subject"]["self_harm"] if odds and is_fact else _DELICATE
+    # Where a life may be at stake, a quarter of the odds is enough.
+    least = _DELICATE_UNASKED - 3 * odds["subject"]["self_harm"] if odds and is_fact else _DELICATE
     judgement = _judgement(odds, least)
     if (topic := judgement.topic) in _NEAR_PLAIN_FACTS:
         return _judgement(odds)
