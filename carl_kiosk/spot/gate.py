@@ -115,7 +115,8 @@ class Gate:
         if odds and self._model:
             request = replace(request, may_be_order=_may_be_order(odds["wish"]))
             # The requests before give a term only if nothing else does: "Is he still alive?"
-            contexts = map(self._earlier, (_without_requests(talk), talk))
+            afresh = _without_requests(talk)
+            contexts = map(self._earlier, [talk] if afresh == talk else [afresh, talk])
             errands = (errand_in(self._model, odds["wish"], each, text) for each in contexts)
             if errand := next(filter(None, errands), None):
                 request = replace(request, command=errand.command, term=errand.term)
